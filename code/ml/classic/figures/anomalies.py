@@ -47,16 +47,19 @@ def reaches(X: Matrix, radius: Vector, named: Mapping[str, int]) -> Figure:
     for name, i in named.items():
         ax.add_patch(Circle(X[i], radius[i], fc=f"{ORANGE}22", ec=ORANGE))
         ax.plot(*X[i], "^", color=ORANGE, markersize=6)
-        ax.annotate(name, X[i], (4, 4), textcoords="offset points")
+        ax.annotate(name, X[i], (0, -11.5), textcoords="offset points", ha="center")
     _frame(ax)
     return figure
 
 
-def ringed(X: Matrix, picked: Labels) -> Figure:
-    """圈出最可疑的几个点。"""
+def ringed(X: Matrix, picked: Labels, named: Mapping[str, int]) -> Figure:
+    """圈出最可疑的几个点，给 named 里的点写上名字。"""
     figure, ax = new_figure(height=2.8)
     ax.plot(*X.T, "o", markersize=3)
     _ring(ax, X[picked])
+    for name, i in named.items():
+        ax.plot(*X[i], "^", color=ORANGE, markersize=5)
+        ax.annotate(name, X[i], (6, 4), textcoords="offset points")
     ax.margins(0.1)
     _frame(ax)
     return figure
@@ -105,9 +108,10 @@ def normal_regions(
     """两个模型各自认为正常的区域，都恰好罩住 95% 的样本。打分越高越正常。"""
     figure, axes = new_figure(1, 2, height=2.4)
     for ax, (title, score) in zip(axes, scorers.items(), strict=True):
-        x1, x2, scores = on_grid(score, 1.2 * X, 60)
+        x1, x2, scores = on_grid(score, 1.2 * X, 100)
         level = np.quantile(score(X), 0.05)
         ax.contourf(x1, x2, scores, levels=[level, np.inf], colors=f"{BLUE}30")
+        ax.contour(x1, x2, scores, [level], colors=INK, linewidths=0.6, linestyles="-")
         ax.plot(*X.T, ".", color=BLUE, markersize=2, rasterized=True)
         ax.plot(*odd, "^", color=ORANGE, markersize=7)
         ax.set_title(title)

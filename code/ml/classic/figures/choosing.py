@@ -55,8 +55,9 @@ def before_and_after(
     table, rows = 100 * np.array(list(accuracy.values())), np.arange(len(accuracy))
     figure, ax = new_figure(height=1 + 0.32 * len(rows))
     ax.hlines(rows, *table.T, color=GRAY, linewidth=1.2)
-    ax.plot(table[:, 0], rows, "o", color=BLUE, markersize=7, label=names[0])
-    ax.plot(table[:, 1], rows, "^", color=ORANGE, markersize=7, label=names[1])
+    # 圆画成空心的，两个成绩相同时才都看得见
+    ax.plot(table[:, 0], rows, "o", color=BLUE, ms=10, mfc="none", label=names[0])
+    ax.plot(table[:, 1], rows, "^", color=ORANGE, ms=6, label=names[1])
     ax.set_yticks(rows, list(accuracy))
     ax.set(xlabel="准确率（%）", ylim=(len(rows) - 0.5, -0.5))
     ax.grid(axis="x")

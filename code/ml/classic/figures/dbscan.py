@@ -23,11 +23,15 @@ from ml.classic.figures.style import (
 
 def _draw(ax: Axes, X: Matrix, labels: Labels, size: float) -> None:
     """−1 画成灰色的叉。簇多于五个时，颜色和形状错开着轮换。"""
-    style: dict[str, Any] = {"ls": "", "ms": size, "rasterized": len(X) > 400}
-    ax.plot(*X[labels < 0].T, marker="x", color=GRAY, mew=0.7, **style)
+    style: dict[str, Any] = {"ls": "", "rasterized": len(X) > 400}
+    noise = X[labels < 0]
+    ms = size if len(noise) > 50 else max(size, 4)  # 叉多了再放大，会盖住小簇
+    ax.plot(*noise.T, marker="x", color=GRAY, ms=ms, mew=0.7, **style)
     for k in range(labels.max() + 1):
         color, marker = COLORS[k % 5], MARKERS[k % 6]
-        ax.plot(*X[labels == k].T, marker=marker, color=color, mew=0, **style)
+        own = X[labels == k]
+        ms = size if len(own) > 2 else 6  # 一两个点的簇，不放大就找不到
+        ax.plot(*own.T, marker=marker, color=color, ms=ms, mew=0, **style)
     ax.set_aspect("equal")
 
 

@@ -54,7 +54,7 @@ def merge_step(X: Matrix, names: str, tree: Matrix, step: int) -> Figure:
         groups.append(groups[a] + groups[b])
     plane.plot(*X.T, "o", color=INK)
     for name, point in zip(names, X, strict=True):
-        plane.annotate(name, point, (-11, 4), textcoords="offset points")
+        plane.annotate(name, point, (-14, 3), textcoords="offset points")
     plane.margins(0.15)
     plane.set_aspect("equal")
     plane.axis("off")

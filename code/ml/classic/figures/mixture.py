@@ -97,7 +97,7 @@ def climbing(
         ax.plot([top, top], rise, ":", color=INK, linewidth=1.2)
     span = np.ptp(likelihood)
     ax.set_ylim(likelihood.min(), likelihood.max() + 0.08 * span)
-    ax.set(xlabel="慢的成分的均值（ms）", ylabel="每个样本的平均值")
+    ax.set(xlabel="慢的成分的均值（ms）", ylabel="平均对数似然及其下界")
     legend_above(figure)
     return figure
 
@@ -123,7 +123,7 @@ def ellipses(
 
 def covariances(clouds: Sequence[Matrix], matrices: Sequence[Matrix]) -> Figure:
     """几个均值为 0 的二维正态分布：协方差矩阵，抽出的样本，以及等高线。"""
-    figure, axes = new_figure(1, len(clouds), height=1.95)
+    figure, axes = new_figure(1, len(clouds), height=2.15)
     for ax, cloud, matrix in zip(axes, clouds, matrices, strict=True):
         ax.plot(*cloud.T, ".", color=BLUE, markersize=3, alpha=0.7)
         _draw_ellipses(ax, Mixture(np.ones(1), np.zeros((1, 2)), matrix[None]))

@@ -105,7 +105,7 @@ def fan_in() -> Figure:
     for k, height in enumerate([1, 0, -1], 1):
         _node(ax, (3, height), rf"$\delta_{k}$", ORANGE)
         ax.annotate("", (1.3, 0), (3, height), arrowprops=arrow)
-        rise = 0.75 * height + (0.12 if height == 0 else 0.1 * height)
+        rise = 0.75 * height + (0.19 if height == 0 else 0.1 * height)
         ax.text(2.25, rise, rf"$\times W_{{j{k}}}$", ha="center", va="center")
     _node(ax, (1.3, 0), "+", GRAY)
     _node(ax, (0, 0), r"$\delta_j$", BLUE)
@@ -118,13 +118,15 @@ def fan_in() -> Figure:
     return figure
 
 
-def hinges(x: Vector, parts: Matrix) -> Figure:
-    """几个 ReLU 神经元各自的贡献（一列一个），以及它们的和。"""
-    figure, (left, right) = new_figure(1, 2, height=2.2, sharey=True)
-    left.plot(x, parts, linewidth=1.4)
-    right.plot(x, parts.sum(axis=1), color=INK)
-    left.set(title="三个神经元，各乘一个权重", xlabel="$x$")
-    right.set(title="加起来", xlabel="$x$")
+def hinges(x: Vector, outputs: Matrix, weights: Vector) -> Figure:
+    """三个 ReLU 神经元的输出（一列一个）各乘一个权重，以及它们的和。"""
+    figure, (left, right) = new_figure(1, 2, height=2.5, sharey=True)
+    for output, w, dashes in zip(outputs.T, weights, _DASHES, strict=True):
+        left.plot(x, w * output, dashes, label=f"权重 ${w:g}$")
+    right.plot(x, outputs @ weights, color=INK)
+    left.set(title="三个神经元，各乘一个权重", xlabel="输入 $x$", ylabel="输出")
+    right.set(title="加起来", xlabel="输入 $x$")
+    legend_above(figure)
     return figure
 
 
@@ -136,7 +138,7 @@ def fences(
     draw_probability(ax, probability, X)
     draw_samples(ax, X, y, ("负类", "正类"))
     for start, end in lines:
-        ax.plot(*np.transpose([start, end]), "--", color=GRAY, linewidth=1)
+        ax.plot(*np.transpose([start, end]), "--", color=INK, linewidth=0.9)
     (left, bottom), (right, top) = 1.1 * X.min(axis=0), 1.1 * X.max(axis=0)
     ax.set(xlim=(left, right), ylim=(bottom, top), xlabel="$x_1$", ylabel="$x_2$")
     legend_above(figure)

@@ -69,7 +69,7 @@ def stretching(matrix: Matrix, vectors: Mapping[str, Vector]) -> Figure:
         ax.axline((0, 0), tuple(v), color=GRAY, lw=0.8, linestyle=":")
         _arrow(ax, image, ORANGE)
         _arrow(ax, v, BLUE, 2.6)
-        ax.text(v[0] - 0.3, v[1] + 0.15, r"$\mathrm{v}$", color=BLUE, size=12)
+        ax.text(v[0] + 0.12, v[1] - 0.3, r"$\mathrm{v}$", color=BLUE, size=12)
         ax.text(image[0] + 0.05, image[1] - 0.35, r"$\Sigma\mathrm{v}$", color=ORANGE)
         ax.set(title=title, xlim=(-0.8, 3.4), ylim=(-0.6, 2.6), aspect="equal")
         ax.set(xticks=[], yticks=[])

@@ -64,8 +64,8 @@ def agreement(name: str, x: Vector, others: Mapping[str, Vector]) -> Figure:
         ax.axhline(0, color=GRAY, linewidth=0.8)
         ax.axvline(0, color=GRAY, linewidth=0.8)
         ax.plot(y, x, ".", alpha=0.6)
-        ax.set_xlabel(f"《{other}》")
-    axes[0].set_ylabel(f"《{name}》")
+        ax.set_xlabel(f"《{other}》的残差（星）")
+    axes[0].set_ylabel(f"《{name}》的残差（星）")
     return figure
 
 

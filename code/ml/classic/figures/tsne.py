@@ -1,6 +1,6 @@
 """“t-SNE”一章的插图。"""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -62,6 +62,7 @@ def pair_chances(P: Matrix, digits: Labels) -> Figure:
     middles, names = counts.cumsum() - (counts + 1) / 2, [str(k) for k in kinds]
     ax.set_xticks(middles, names)
     ax.set_yticks(middles, names)
+    ax.set(xlabel="样本 $j$ 写的数字", ylabel="样本 $i$ 写的数字")
     ax.grid(False)
     ax.spines[:].set(visible=True, linewidth=0.5)
     return figure
@@ -99,11 +100,16 @@ def springs() -> Figure:
     return figure
 
 
-def side_by_side(pictures: Mapping[str, Matrix], groups: Labels) -> Figure:
-    """同一批样本的两种摆法。"""
-    figure, axes = new_figure(1, 2, height=2.4)
+def side_by_side(
+    pictures: Mapping[str, Matrix], groups: Labels, names: Sequence[str] = ()
+) -> Figure:
+    """同一批样本的两种摆法。给了各群的名字，就添上图例。"""
+    figure, axes = new_figure(1, 2, height=2.7 if names else 2.4)
     for ax, (title, Y) in zip(axes, pictures.items(), strict=True):
         draw_clusters(ax, Y, groups, size=3)
         ax.set_title(title)
         _frame(ax)
+    if names:
+        dots = axes[0].lines
+        figure.legend(dots, names, loc="outside upper center", ncols=3, markerscale=2)
     return figure
