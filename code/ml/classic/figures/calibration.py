@@ -92,7 +92,9 @@ def binning(y: Labels, p: Vector, curve: tuple[Vector, Vector]) -> Figure:
     ax.plot([0, 1], [0, 1], ":", color=GRAY, linewidth=1.4)
     ax.plot(claimed, actual, "s-", color=GREEN, markersize=7, label="箱内的平均")
     for x, share, n in zip(claimed, actual, np.histogram(p, edges)[0], strict=True):
-        ax.text(x - 0.05, share + 0.05, f"{share * n:.0f}/{n}", ha="center", size=9.5)
+        side = 1 if share > x else -1  # 写在背对着对角线的一侧
+        at = x - 0.04 * side, share + 0.08 * side
+        ax.text(*at, f"{share * n:.0f}/{n}", ha="center", va="center", size=9.5)
     ax.set(xlabel="预测的概率", ylabel="结果、正类的比例", xlim=(0, 1), xticks=edges)
     legend_above(figure)
     return figure

@@ -57,7 +57,8 @@ def one_round(y: Vector, predicted: Vector, fold: Labels, current: int) -> Figur
     ax.plot(y[now], predicted[now], "^", color=ORANGE, label="这一折")
     limits = (0, 1.05 * max(y.max(), predicted.max()))
     ax.plot(limits, limits, ":", color=GRAY, linewidth=1)
-    ax.set(xlim=limits, ylim=limits, xlabel="成交价（万美元）", ylabel="预测的价格")
+    ax.set(xlim=limits, ylim=limits)
+    ax.set(xlabel="成交价（万美元）", ylabel="预测的价格（万美元）")
     ax.legend(loc="upper left")
     return figure
 

@@ -111,7 +111,8 @@ def roc_and_pr(
 
 def stopped_region(X: Matrix, y: Labels, stop: Callable[[Matrix], Labels]) -> Figure:
     """平面上被拦下的区域。判错的订单带着圈。"""
-    figure, ax = sample_plane(X, y, ("正常", "欺诈"), "金额", "近期的下单次数")
+    labels = "金额（标准化）", "近期的下单次数（标准化）"
+    figure, ax = sample_plane(X, y, ("正常", "欺诈"), *labels)
     draw_regions(ax, stop, X)
     ax.plot(*X[stop(X) != y].T, "o", color=INK, fillstyle="none", markersize=10)
     return figure

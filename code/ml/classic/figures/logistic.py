@@ -31,10 +31,12 @@ _STATES = ("正常", "故障")
 _TEMPERATURE = "温度（°C）"
 
 
-def _outcomes(ax: Axes, X: Matrix, y: Labels, names: Sequence[str]) -> None:
+def _outcomes(
+    ax: Axes, X: Matrix, y: Labels, names: Sequence[str], size: float = 4.5
+) -> None:
     draw_samples(ax, np.column_stack([X[:, 0], y]), y, names)
     for line in ax.lines:
-        line.set_alpha(0.55)
+        line.set(alpha=0.55, markersize=size)
     ax.grid(axis="y")
 
 
@@ -139,12 +141,12 @@ def likelihoods(x: Vector, y: Labels, curves: Mapping[str, Vector]) -> Figure:
     t = np.linspace(x.min() - 4, x.max() + 4, 100)
     for ax, (name, line) in zip(axes, curves.items(), strict=True):
         p = sigmoid(np.polyval(line, x))
-        _outcomes(ax, np.column_stack([x]), y, _STATES)
+        _outcomes(ax, np.column_stack([x]), y, _STATES, size=9)
         ax.vlines(x, 1 - y, p, colors=[(BLUE, ORANGE)[k] for k in y], linewidth=2)
         ax.plot(t, sigmoid(np.polyval(line, t)), color=GREEN)
         product = np.where(y == 1, p, 1 - p).prod()
         ax.set(title=f"{name}：乘积 {product:.3f}", xlabel=_TEMPERATURE)
-    axes[0].set(ylabel="故障的概率", yticks=[0, 0.5, 1])
+    axes[0].set(ylabel="故障的概率", yticks=[0, 0.5, 1], ylim=(-0.08, 1.08))
     legend_above(figure)
     return figure
 
@@ -204,7 +206,7 @@ def boundary(X: Matrix, y: Labels, probability: Callable[[Matrix], Vector]) -> F
 def flights(X: Matrix, y: Labels, w: float, b: float, coldest: float) -> Figure:
     """航天飞机的记录。没有数据的温度上，曲线画成虚线。"""
     figure, ax = new_figure()
-    _outcomes(ax, X, y, ("完好", "受损"))
+    _outcomes(ax, X, y, ("完好", "受损"), size=8)
     seen, unseen = np.linspace(X.min(), X.max()), np.linspace(coldest, X.min())
     ax.plot(seen, sigmoid(w * seen + b), color=GREEN, label="预测的概率")
     ax.plot(unseen, sigmoid(w * unseen + b), "--", color=GREEN)

@@ -160,4 +160,5 @@ def candidates(names: Sequence[str], p: Vector) -> Figure:
     bars = ax.bar([*names, "其余合计"], [*p, max(0, 1 - p.sum())], color=colors)
     ax.bar_label(bars, fmt="{:.0%}", padding=2, size=9.5)
     ax.set(xlabel="下一个字", ylabel="概率", ylim=(0, 1.1))
+    ax.yaxis.set_major_formatter("{x:.0%}")
     return figure

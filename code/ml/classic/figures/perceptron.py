@@ -35,16 +35,19 @@ def _arrow(ax: Axes, tail: Vector, tip: Vector, color: str, dashes: str = "-") -
 
 def _four_points(X: Matrix, y: Vector, w: Vector) -> tuple[Figure, Axes]:
     """带字母的几个点，和与 w 垂直、经过原点的边界。"""
-    figure, ax = new_figure(height=3.7)
+    figure, ax = new_figure(height=3.9)
     draw_samples(ax, X, y > 0, ("负类", "正类"))
     for line in ax.lines:
         line.set_markersize(8)
-    for name, (a, b) in zip("ABCD", X, strict=True):
-        ax.text(a - 0.45, b + 0.25, name, ha="right")
+    # 每个字母都摆在历次的边界和箭头不经过的一侧。
+    sides = [(0.2, -0.8), (0, 0.75), (-0.7, 0), (-0.55, -0.7)]
+    for name, (a, b) in zip("ABCD", X + sides, strict=True):
+        ax.text(a, b, name, ha="center", va="center")
     along = 9 * np.array([-w[1], w[0]]) / np.linalg.norm(w)
     ax.plot(*np.array([along, -along]).T, color=INK, linewidth=1.2)
     ax.set(xlim=(-4.6, 4.6), ylim=(-4.6, 4.6), aspect="equal")
     ax.set(xticks=range(-4, 5, 2), yticks=range(-4, 5, 2))
+    ax.set(xlabel="特征 $x_1$", ylabel="特征 $x_2$")
     ax.grid()
     legend_above(figure)
     return figure, ax
@@ -62,7 +65,7 @@ def update(X: Matrix, y: Vector, before: Vector, i: int) -> Figure:
         _arrow(ax, origin, before, GRAY)
         _arrow(ax, before, after, PURPLE, "--")
     _arrow(ax, origin, after, GREEN)
-    ax.text(after[0] + 0.4, after[1] - 0.45, "$w$", color=GREEN)
+    ax.text(after[0] + 0.5, after[1], "$w$", color=GREEN, va="center")
     return figure
 
 
@@ -160,7 +163,7 @@ def projection(X: Matrix, y: Vector, w: Vector) -> Figure:
 
 
 def rounded(panels: Mapping[str, Matrix], y: Vector) -> Figure:
-    """同一批点在几种坐标里的样子，黑线连着两类的均值。"""
+    """同一批点在几种坐标里的样子，线段连着两类的均值。"""
     figure, axes = new_figure(1, len(panels), height=2.7)
     for ax, (title, X) in zip(axes, panels.items(), strict=True):
         draw_samples(ax, X, y > 0, _CRABS)

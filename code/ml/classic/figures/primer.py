@@ -155,7 +155,7 @@ def correlations(x: Vector, clouds: Sequence[Vector]) -> Figure:
     for ax, y in zip(axes, clouds, strict=True):
         ax.plot(x, y, "o", color=BLUE, alpha=0.7, markersize=3.5, markeredgewidth=0)
         r = round(np.corrcoef(x, y)[0, 1], 2) + 0  # 加 0，免得印出“−0”
-        ax.set(title=f"{r:g}".replace("-", "−"), xticks=[], yticks=[])
+        ax.set(title=f"相关系数 {r:g}".replace("-", "−"), xticks=[], yticks=[])
     return figure
 
 

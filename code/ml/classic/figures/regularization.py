@@ -60,12 +60,14 @@ def one_fit(hour: Vector, y: Vector, t: Vector, curve: Vector) -> Figure:
 def targets() -> Figure:
     """示意图：四个靶子，偏差和方差各有大小两种。"""
     figure, axes = new_figure(2, 2, height=3.7)
-    shots = np.random.default_rng(3).normal(size=(14, 2))
+    # 十几个随机的点容易挤在一起，显不出散得多开，所以沿着螺线均匀地摆。
+    k = np.arange(14)
+    shots = (np.sqrt((k + 0.5) / 14) * [np.cos(2.4 * k), np.sin(2.4 * k)]).T
     shots -= shots.mean(axis=0)
     for (biased, scattered), ax in np.ndenumerate(axes):
         for radius in (1, 2, 3):
             ax.add_patch(Circle((0, 0), radius, fc=(GRAY, 0.1), ec=GRAY, lw=0.8))
-        hits = biased * np.array([1.2, 1.3]) + (0.17, 0.65)[scattered] * shots
+        hits = biased * np.array([1.1, 1.2]) + (0.5, 1.6)[scattered] * shots
         ax.plot(*hits.T, "o", color=ORANGE, markersize=4, markeredgewidth=0)
         ax.plot(0, 0, "+", color=INK, markersize=8)
         title = f"偏差{'小大'[biased]}，方差{'小大'[scattered]}"
@@ -167,7 +169,7 @@ def staircase(H: Matrix, c: Vector, l1: float, path: Matrix) -> Figure:
     ax.plot(*path[0], "s", color=INK, label="起点")
     lowest = w.reshape(-1, 2)[J.argmin()]
     ax.plot(*lowest, "*", color=GREEN, markersize=11, label="最低点")
-    ax.set(xlabel="$w_1$", ylabel="$w_2$")
+    ax.set(xlabel="权重 $w_1$", ylabel="权重 $w_2$")
     legend_above(figure)
     return figure
 
@@ -242,7 +244,7 @@ def validation(alphas: Vector, curves: Mapping[str, Vector], best: float) -> Fig
         ax.plot(alphas, curve, dashes, color=color, label=name)
     ax.axvline(best, color=GRAY, linestyle=":", linewidth=1.2)
     _log_x(ax)
-    ax.set(xlabel=_ALPHA, ylabel="均方误差", ylim=(0, None))
+    ax.set(xlabel=_ALPHA, ylabel="均方误差（万美元²）", ylim=(0, None))
     ax.grid(axis="y")
     legend_above(figure)
     return figure

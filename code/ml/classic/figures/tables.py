@@ -56,10 +56,11 @@ def rates_by_group(groups: Sequence[str], bars: Mapping[str, Vector]) -> Figure:
     """每组里两种人的违约率。"""
     figure, ax = new_figure(height=2.6)
     x = np.arange(len(groups))
-    styles = [(-0.2, BLUE, ""), (0.2, ORANGE, "//")]
-    for (name, rates), (shift, color, hatch) in zip(bars.items(), styles, strict=True):
-        ax.bar(x + shift, rates, 0.36, fc=(color, 0.4), ec=color, hatch=hatch)
-        ax.containers[-1].set_label(name)
+    # SVG 里的斜线会融进同色的底，所以画斜线的柱子不填色。
+    styles = [(-0.2, BLUE, 0.6, ""), (0.2, ORANGE, 0, "////")]
+    for name, (shift, color, depth, hatch) in zip(bars, styles, strict=True):
+        fill = (color, depth) if depth else "none"
+        ax.bar(x + shift, bars[name], 0.36, fc=fill, ec=color, hatch=hatch, label=name)
     ax.set_xticks(x, groups)
     ax.yaxis.set_major_formatter("{x:.0%}")
     ax.set(ylabel="违约的比例")
@@ -117,7 +118,7 @@ def seasons(
     ax.axvspan(cut, days[-1], color=GRAY, alpha=0.15, linewidth=0)
     months = np.unique(days.astype("datetime64[M]"))[::4]
     ax.set_xticks(months.astype(days.dtype), map(str, months))
-    ax.set(xlabel="入住的日期", ylabel="房价")
+    ax.set(xlabel="入住的日期", ylabel="每晚的平均房价")
     legend_above(figure)
     return figure
 
