@@ -125,7 +125,7 @@ def prefix_sums(x: Vector, y: Labels, cut: int) -> Figure:
     ax.plot([cut - 0.5] * 2, [-0.4, 3.3], color=INK, linewidth=1.3)
     ax.text(cut - 0.7, 3, f"左边故障 {left} 台", ha="right", va="center")
     ax.text(cut - 0.3, 3, f"右边 {total} − {left} = {total - left} 台", va="center")
-    ax.set_yticks(range(3), ["温度", "故障", "前缀和"])
+    ax.set_yticks(range(3), ["温度（°C）", "故障", "前缀和"])
     ax.set(xlim=(-0.5, len(y) - 0.5), ylim=(3.4, -0.5), xticks=[])
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
@@ -196,6 +196,6 @@ def slanted(X: Matrix, y: Labels, predict: Callable[[Matrix], Labels]) -> Figure
     draw_regions(ax, predict, X)
     draw_samples(ax, X, y, ("负类", "正类"))
     ax.axline((0, 0), slope=1, color=PURPLE, linestyle="--", lw=1.3, label="真正的边界")
-    ax.set(xlabel="$x_1$", ylabel="$x_2$")
+    ax.set(xlabel="特征 $x_1$", ylabel="特征 $x_2$")
     legend_above(figure)
     return figure

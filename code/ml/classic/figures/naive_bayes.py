@@ -164,9 +164,9 @@ def real_and_imagined(X: Matrix, imagined: Matrix, y: Labels) -> Figure:
     panels = {"实际的数据": X, "模型眼里的数据": imagined}
     for ax, (title, points) in zip(axes, panels.items(), strict=True):
         draw_samples(ax, points, y, ("负类", "正类"))
-        ax.set(title=title, xlabel="$x_1$", aspect="equal")
+        ax.set(title=title, xlabel="第一个传感器", aspect="equal")
         for line in ax.lines:
             line.set_markersize(3.5)
-    axes[0].set_ylabel("$x_2$")
+    axes[0].set_ylabel("第二个传感器")
     legend_above(figure)
     return figure

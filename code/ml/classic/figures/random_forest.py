@@ -46,6 +46,8 @@ def average(X: Matrix, y: Labels, probability: Callable[[Matrix], Vector]) -> Fi
     """若干棵树平均出来的故障概率。"""
     figure, ax = sample_plane(X, y, _STATES, "温度（°C）", "负载（%）")
     draw_probability(ax, probability, X)
+    for line in ax.lines:
+        line.set_zorder(3)  # 小岛的轮廓会盖住岛上的那个样本
     return figure
 
 
@@ -74,7 +76,8 @@ def importances(features: Sequence[str], measures: Mapping[str, Vector]) -> Figu
     for ax, (title, values), color in panels:
         ax.barh(features, values, height=0.6, color=color)
         for row, value in enumerate(values):
-            ax.text(max(value, 0), row, f" {value:.3f}", va="center", size=9.5)
+            text = f" {value:.3f}".replace("-", "−")
+            ax.text(max(value, 0), row, text, va="center", size=9.5)
         ax.axvline(0, color=GRAY, linewidth=0.8)
         ax.set(title=title, xticks=[], xlim=(min(values.min(), 0), 1.45 * values.max()))
         ax.spines[["left", "bottom"]].set_visible(False)

@@ -45,7 +45,8 @@ def rarity(n: int, df: Mapping[str, int]) -> Figure:
         at = (count, np.log((1 + n) / (1 + count)) + 1)
         ax.plot(*at, "o", color=INK)
         ax.annotate(name, at, (4, 5), textcoords="offset points")
-    ax.set(xscale="log", xlabel="用过它的评论有几条", ylabel="逆文档频率", ylim=(0, 10))
+    ax.set(xscale="log", xlabel="用过它的评论有几条（对数刻度）")
+    ax.set(ylabel="逆文档频率", ylim=(0, 10))
     ax.xaxis.set_major_formatter("{x:g}")
     ax.grid(axis="y")
     return figure

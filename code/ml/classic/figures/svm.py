@@ -23,12 +23,10 @@ from ml.classic.figures.style import (
 Score = Callable[[Matrix], Vector]
 
 _PARTS = ("合格", "次品")
-_SIGNED_SCORE = "$m = yz$"
+_SIGNED_SCORE = "函数间隔 $m = yz$"
 
 
-def _draw_margin(ax: Axes, X: Matrix, score: Score) -> None:
-    x1, x2, z = on_grid(score, X, 80)
-    ax.contourf(x1, x2, z, levels=[-1, 1], colors=GRAY, alpha=0.17)
+def _draw_edges(ax: Axes, x1: Matrix, x2: Matrix, z: Matrix) -> None:
     ax.contour(x1, x2, z, levels=[-1, 1], colors=GRAY, linestyles="--", linewidths=0.9)
     ax.contour(x1, x2, z, levels=[0], colors=INK, linewidths=1.4)
 
@@ -40,7 +38,9 @@ def _draw_rings(ax: Axes, X: Matrix) -> None:
 def margin(X: Matrix, y: Labels, score: Score, support: Labels) -> Figure:
     """零件、决策边界和间隔。两个轴的比例相同，看到的距离才是真的距离。"""
     figure, ax = new_figure(height=3.5)
-    _draw_margin(ax, X, score)
+    grid = on_grid(score, X, 80)
+    ax.contourf(*grid, levels=[-1, 1], colors=GRAY, alpha=0.17)
+    _draw_edges(ax, *grid)
     draw_samples(ax, X, (y > 0).astype(int), _PARTS)
     _draw_rings(ax, X[support])
     ax.set(xlabel="孔径偏差（μm）", ylabel="圆度偏差（μm）", aspect="equal")
@@ -119,10 +119,17 @@ def clipped_parabolas() -> Figure:
         ax.plot(t, t * (2 - t), color=BLUE)
         ax.axvspan(room, 2, color=GRAY, alpha=0.25, linewidth=0)
         ax.text((room + 2) / 2, 1.13, "出界", ha="center", size=9.5)
-        ax.plot([stop, stop], [0, stop * (2 - stop)], "o:", color=ORANGE, ms=6)
-        ax.set(title=title, xlabel="$t$", xlim=(0, 2), ylim=(0, 1.35))
+        ax.plot(
+            [stop, stop],
+            [0, stop * (2 - stop)],
+            "o:",
+            color=ORANGE,
+            markevery=[1],
+            ms=7,
+        )
+        ax.set(title=title, xlabel="挪动的量 $t$", xlim=(0, 2), ylim=(0, 1.35))
         ax.set(xticks=[0], yticks=[])
-    axes[0].set_ylabel(r"$\Delta D$")
+    axes[0].set_ylabel(r"$D$ 的增量")
     return figure
 
 
@@ -153,7 +160,7 @@ def tube(x: Vector, y: Vector, z: Vector, epsilon: float, support: Labels) -> Fi
     ax.plot(x, z, color=INK, lw=1.4, label="预测")
     ax.plot(x, y, "o", color=BLUE, label="样本")
     _draw_rings(ax, np.column_stack([x, y])[support])
-    ax.set(xlabel="$x$", ylabel="$y$", ylim=(y.min() - 0.4, y.max() + 0.4))
+    ax.set(xlabel="特征 $x$", ylabel="标签 $y$", ylim=(y.min() - 0.4, y.max() + 0.4))
     legend_above(figure)
     return figure
 
@@ -161,10 +168,14 @@ def tube(x: Vector, y: Vector, z: Vector, epsilon: float, support: Labels) -> Fi
 def curved_margin(X: Matrix, y: Labels, score: Score, support: Labels) -> Figure:
     """用了核函数之后，弯曲的决策边界和间隔。"""
     figure, ax = new_figure(height=3.3)
-    _draw_margin(ax, X, score)
+    grid = on_grid(score, X, 80)
+    # 边界弯了以后会分成几段，不着色就看不出哪一侧是哪一类
+    shades = [(BLUE, 0.14), (ORANGE, 0.3)]
+    ax.contourf(*grid, levels=[-np.inf, 0, np.inf], colors=shades)
+    _draw_edges(ax, *grid)
     draw_samples(ax, X, (y > 0).astype(int), ("负类", "正类"))
     _draw_rings(ax, X[support])
-    ax.set(xlabel="$x_1$", ylabel="$x_2$")
+    ax.set(xlabel="特征 $x_1$", ylabel="特征 $x_2$")
     legend_above(figure)
     return figure
 
