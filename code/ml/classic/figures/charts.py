@@ -24,5 +24,6 @@ def line_chart(x: Vector, lines: Mapping[str, Vector], **settings: Any) -> Figur
     curves(ax, x, lines)
     ax.set(**settings)
     ax.xaxis.set_major_formatter("{x:g}")
-    legend_above(figure)
+    if len(lines) > 1:
+        legend_above(figure)
     return figure

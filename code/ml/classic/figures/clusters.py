@@ -24,7 +24,7 @@ def cluster_panels(
     """四份数据各占一格，留给调用者添上模型。"""
     figure, axes = new_figure(2, 2, height=4.0)
     for ax, (title, (X, labels)) in zip(axes.flat, cases.items(), strict=True):
-        draw_clusters(ax, X, labels, size=2.8)
+        draw_clusters(ax, X, labels)
         ax.set(title=title, xticks=[], yticks=[], adjustable="datalim")
         ax.spines[:].set(visible=True, color=GRAY, linewidth=0.5)
     return figure, list(axes.flat)

@@ -97,8 +97,8 @@ def penguin_regions(
         X, y, _SPECIES, f"喙长（{units[0]}）", f"体重（{units[1]}）"
     )
     draw_regions(ax, predict, X)
-    for contours in ax.collections:  # 横带很密，轮廓太重就盖住了底色和样本
-        contours.set(linewidth=0.35, zorder=1)
+    for contours in ax.collections:  # 横带很密，轮廓太重就盖住了底色
+        contours.set_linewidth(0.35)
     return figure
 
 

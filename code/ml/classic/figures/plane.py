@@ -1,6 +1,7 @@
 """两个特征的平面：样本点，以及模型把平面分成的区域。几章共用。"""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -20,6 +21,8 @@ from ml.classic.figures.style import (
 
 # COLORS 的亮度相近。各类的底色深浅不同，在深色背景上、在色弱的人看来才分得开。
 _DEPTHS = (0.14, 0.34, 0.24, 0.38, 0.2, 0.3)
+# 轮廓画在样本的下面，否则小岛的轮廓会盖住岛上的那个样本。
+_OUTLINE: dict[str, Any] = {"colors": INK, "zorder": 1.5}
 
 
 def draw_samples(ax: Axes, X: Matrix, y: Labels, names: Sequence[str]) -> None:
@@ -56,10 +59,10 @@ def draw_probability(
     """第 1 类的概率：越橙越大，越蓝越小，实线处是 0.5。"""
     x1, x2, p = on_grid(probability, X)
     levels = [-0.001, 0.1, 0.3, 0.5, 0.7, 0.9, 1.001]
-    shades = SIGNED([0.36, 0.41, 0.46, 0.58, 0.635, 0.69])
+    shades = SIGNED([0.33, 0.385, 0.44, 0.58, 0.635, 0.69])
     _thin(ax.contourf(x1, x2, p, levels=levels, colors=shades), X)
     if p.min() < 0.5 < p.max():
-        _thin(ax.contour(x1, x2, p, levels=[0.5], colors=INK, linewidths=1.3), X)
+        _thin(ax.contour(x1, x2, p, levels=[0.5], linewidths=1.3, **_OUTLINE), X)
 
 
 def draw_regions(ax: Axes, predict: Callable[[Matrix], Labels], X: Matrix) -> None:
@@ -73,7 +76,7 @@ def draw_regions(ax: Axes, predict: Callable[[Matrix], Labels], X: Matrix) -> No
         color, depth = COLORS[k], _DEPTHS[k]
         drawn = [ax.contourf(*grid, levels=[0.5, 1.5], colors=color, alpha=depth)]
         if k != classes[-1]:  # 最后一类的边界，别的类都已经描过
-            drawn.append(ax.contour(*grid, levels=[0.5], colors=INK, linewidths=0.7))
+            drawn.append(ax.contour(*grid, levels=[0.5], linewidths=0.7, **_OUTLINE))
         for contours in drawn:
             (path,) = contours.get_paths()
             path.vertices = _onto_boundary(

@@ -46,8 +46,6 @@ def average(X: Matrix, y: Labels, probability: Callable[[Matrix], Vector]) -> Fi
     """若干棵树平均出来的故障概率。"""
     figure, ax = sample_plane(X, y, _STATES, "温度（°C）", "负载（%）")
     draw_probability(ax, probability, X)
-    for line in ax.lines:
-        line.set_zorder(3)  # 小岛的轮廓会盖住岛上的那个样本
     return figure
 
 

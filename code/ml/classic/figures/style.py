@@ -42,13 +42,14 @@ if _CHINESE not in font_manager.get_font_names():
 matplotlib.rc("font", family=[_CHINESE, "DejaVu Sans"], size=10.5)
 matplotlib.rc("mathtext", fontset="custom", rm=_CHINESE, cal="STIXGeneral:italic")
 matplotlib.rc("mathtext", it="DejaVu Sans:italic")  # 公式里的汉字要写在 \text{} 里
+matplotlib.rc("mathtext", bf="DejaVu Sans:bold")
 matplotlib.rc("axes", edgecolor=GRAY, titlesize=10.5, axisbelow=True)
 matplotlib.rc("axes", prop_cycle=f"cycler(color={COLORS})")
 matplotlib.rc("axes.spines", top=False, right=False)
 matplotlib.rc("xtick", color=GRAY, labelcolor=INK, labelsize=9.5)
 matplotlib.rc("ytick", color=GRAY, labelcolor=INK, labelsize=9.5)
 matplotlib.rc("grid", color=GRAY, alpha=0.25, linewidth=0.6)
-matplotlib.rc("legend", fontsize=9.5, edgecolor="none", handlelength=1.6)
+matplotlib.rc("legend", fontsize=9.5, edgecolor="none", handlelength=2.2)
 matplotlib.rc("lines", linewidth=2, markersize=4.5)
 
 
