@@ -16,8 +16,7 @@ from bookkit.editions.print.tools import missing_for_pdf
 from bookkit.editions.provenance import provenance
 from bookkit.editions.volume import Volume
 from bookkit.pipeline import Pipeline
-from bookkit.plugin.configuration import load_settings
-from bookkit.plugin.publication import load_publication
+from bookkit.plugin.configuration import load_book
 
 MM = 72 / 25.4
 LEFT, RIGHT, TOP, BOTTOM = 22 * MM, 163 * MM, 25 * MM, 239 * MM
@@ -30,13 +29,13 @@ def need_tools():
 
 
 def volume_of(book):
-    config = book.root / "mkdocs.yml"
-    settings, pipeline = load_settings(config), Pipeline(lambda line: None)
+    settings, publication = load_book(book.root / "mkdocs.yml")
+    pipeline = Pipeline(lambda line: None)
     with contextlib.closing(pipeline.runner):
         woven = pipeline.weave(settings, settings.pages)
     assert woven.problems == ()
     origin = provenance(book.root, "")
-    return Volume(woven.pages, settings, load_publication(config), origin)
+    return Volume(woven.pages, settings, publication, origin)
 
 
 def pdftotext(file, *options):

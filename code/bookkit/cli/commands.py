@@ -39,10 +39,10 @@ def _config_file(start: Path) -> Path | None:
     return next(filter(Path.is_file, files), None)
 
 
-def _load(docs: str | None = None) -> Settings:
+def _config_here() -> Path:
     if not (config := _config_file(Path.cwd().resolve())):
         raise click.UsageError("there is no mkdocs.yml here, or in a folder above")
-    return load_settings(config, config.parent / docs if docs else None)
+    return config
 
 
 def _settings_for(page: Path) -> tuple[Settings, str]:
@@ -135,7 +135,7 @@ def claims(pages: tuple[Path, ...]) -> None:
     """Try the claims of PAGES, or of the whole book, on every seed."""
     with _pipeline() as pipeline:
         chosen = [_settings_for(page) for page in pages]
-        settings = chosen[0][0] if chosen else _load()
+        settings = chosen[0][0] if chosen else load_settings(_config_here())
         patient = replace(settings, timeout=settings.timeout * _CLAIMS_TAKE_LONGER)
         uris = [uri for _, uri in chosen] or settings.pages
         tallies, problems = pipeline.try_claims(patient, uris)
@@ -152,7 +152,8 @@ def claims(pages: tuple[Path, ...]) -> None:
 def diff(ref: str, docs: str | None, timeout: float | None) -> None:
     """Report, in Markdown, which results differ between REF and the working tree."""
     with _pipeline() as pipeline:
-        new = _load(docs)
+        config = _config_here()
+        new = load_settings(config, config.parent / docs if docs else None)
         new = replace(new, timeout=timeout or new.timeout)
         with FileLock(prepare_folder(new.cache) / "base.lock"):
             try:
@@ -162,7 +163,7 @@ def diff(ref: str, docs: str | None, timeout: float | None) -> None:
             old_docs = root / new.docs.relative_to(new.root)
             old_docs.mkdir(parents=True, exist_ok=True)
             old = replace(
-                load_settings(new.root / "mkdocs.yml", old_docs),
+                load_settings(config, old_docs),
                 root=root,
                 timeout=new.timeout,
             )
@@ -196,7 +197,7 @@ def export_(kinds: tuple[str, ...], paths: tuple[Path, ...]) -> None:
             raise click.UsageError(f"{path.name} is no name for the {kind} edition")
     with _pipeline() as pipeline:
         try:
-            export(pipeline, _load(), dict(zip(paths, kinds, strict=True)))
+            export(pipeline, _config_here(), dict(zip(paths, kinds, strict=True)))
         except Refused as refusal:
             click.echo("Nothing is exported, because of:", err=True)
             _exit_with(refusal.problems)

@@ -8,27 +8,23 @@ from pathlib import Path
 from bookkit.editions.provenance import provenance
 from bookkit.editions.volume import Refused, Volume
 from bookkit.pipeline import Pipeline
+from bookkit.plugin.configuration import load_book
 from bookkit.plugin.editions import make_editions, need_tools
-from bookkit.plugin.publication import load_publication
-from bookkit.settings import Settings
 
 
-def export(pipeline: Pipeline, settings: Settings, kinds: Mapping[Path, str]) -> None:
+def export(pipeline: Pipeline, config_file: Path, kinds: Mapping[Path, str]) -> None:
     """`kinds` has the edition for each file. If one fails, no file is touched.
 
     Raises `Refused`, `ValueError` or `OSError`.
     """
+    settings, publication = load_book(config_file)
     need_tools(kinds.values())
     _try_to_write(kinds)
     book = pipeline.weave(settings, settings.pages)
     if book.problems:
         raise Refused(book.problems)
-    volume = Volume(
-        book.pages,
-        settings,
-        load_publication(settings.root / "mkdocs.yml"),
-        provenance(settings.root, pipeline.runner.installed),
-    )
+    origin = provenance(settings.root, pipeline.runner.installed)
+    volume = Volume(book.pages, settings, publication, origin)
     made = make_editions(volume, set(kinds.values()))
     _write({path: made[kind] for path, kind in kinds.items()})
 

@@ -1,9 +1,11 @@
-"""The woven book, with all that an edition in one file needs to know about it."""
+"""The woven book, with all that an edition needs to know about it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from markdown import Extension, Markdown
 
 from bookkit.editions.addresses import Addresses
 from bookkit.editions.provenance import Provenance
@@ -21,6 +23,18 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Extensions:
+    """Those of Python-Markdown."""
+
+    names: Sequence[Any]
+    settings: Mapping[str, Any]
+
+    def converter(self, *more: Extension) -> Markdown:
+        extensions = [*self.names, *more]
+        return Markdown(extensions=extensions, extension_configs=self.settings)
+
+
+@dataclass(frozen=True)
 class Publication:
     """What the site's configuration says."""
 
@@ -29,8 +43,7 @@ class Publication:
     description: str
     contents: tuple[Section, ...]
     addresses: Addresses
-    extensions: Sequence[Any]
-    extension_settings: Mapping[str, Any]
+    extensions: Extensions
 
 
 @dataclass(frozen=True)

@@ -1,41 +1,23 @@
-"""Reads a book's settings from MkDocs' configuration, and adds what the book needs."""
+"""Reads a book from MkDocs' configuration: its settings, files and contents."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import yaml
 from mkdocs.config import base, load_config
 from mkdocs.config import config_options as options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException, PluginError
 from mkdocs.structure.files import File, InclusionLevel, get_files
-from pymdownx.slugs import slugify
 
-from bookkit.editions.site.activities.files import SCRIPT_URI
-from bookkit.editions.site.bundles import READING_URI, STYLE_URI
-from bookkit.editions.site.edition import THEME
+from bookkit.editions.addresses import Addresses
+from bookkit.editions.volume import Extensions, Publication, Section
+from bookkit.plugin.defaults import add_defaults
 from bookkit.settings import TIMEOUT, Settings, is_page
 
-OFFLINE_COPY = "BOOK_OFFLINE_COPY"
-"""Set for the build that makes the offline edition, which holds no editions."""
 _PART = re.compile(r"第.{1,3}部分")
-_EXTENSIONS: dict[str, dict[str, Any]] = {
-    "admonition": {},
-    "attr_list": {},
-    "def_list": {},
-    "footnotes": {"BACKLINK_TITLE": "回到正文"},
-    "md_in_html": {},
-    "sane_lists": {},
-    "pymdownx.details": {},
-    "pymdownx.highlight": {},
-    "pymdownx.superfences": {"preserve_tabs": True},
-    "pymdownx.tabbed": {"alternate_style": True},
-    "pymdownx.tasklist": {"custom_checkbox": True},
-    "pymdownx.tilde": {"subscript": False, "smart_delete": False},
-    "toc": {"slugify": slugify(case="lower")},  # the default drops Chinese
-}
 
 
 class BookConfig(base.Config):  # type: ignore[no-untyped-call]
@@ -52,25 +34,6 @@ class PageFile(File):
         return True
 
 
-def configure(config: MkDocsConfig) -> None:
-    if not config.repo_url and "://" not in (config.edit_uri or ""):
-        config.edit_uri = None  # MkDocs would warn of it on every page
-    # With the pages, so that a config can inherit this one and name other pages.
-    if config.nav is None and (nav := Path(config.docs_dir, ".nav.yml")).is_file():
-        try:
-            config.nav = yaml.safe_load(nav.read_bytes())
-        except yaml.YAMLError as error:
-            raise PluginError(f"{nav} is not UTF-8 YAML: {error}") from error
-    for name, settings in _EXTENSIONS.items():
-        if name not in config.markdown_extensions:
-            config.markdown_extensions.append(name)
-        config.mdx_configs[name] = settings | config.mdx_configs.get(name, {})
-    config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(THEME))
-    config.extra_css[:0] = [STYLE_URI, "assets/book/activities.css"]
-    config.extra_javascript[:0] = ["assets/book/formulas.js", READING_URI]
-    config.extra_javascript.append(SCRIPT_URI)
-
-
 def page_file(uri: str, inclusion: InclusionLevel, config: MkDocsConfig) -> PageFile:
     places = config.docs_dir, config.site_dir, config.use_directory_urls
     file = PageFile(uri, *places, inclusion=inclusion)
@@ -78,7 +41,7 @@ def page_file(uri: str, inclusion: InclusionLevel, config: MkDocsConfig) -> Page
     return file
 
 
-def published_urls(config: MkDocsConfig, drafts: bool) -> dict[str, str]:
+def _published_urls(config: MkDocsConfig, drafts: bool) -> dict[str, str]:
     """Of each file in the docs folder that the site will have."""
     wanted = InclusionLevel.is_in_serve if drafts else InclusionLevel.is_included
     urls = {
@@ -93,43 +56,68 @@ def published_urls(config: MkDocsConfig, drafts: bool) -> dict[str, str]:
     return urls
 
 
-def settings_of(
-    config: MkDocsConfig, book: BookConfig, urls: dict[str, str]
-) -> Settings:
-    return Settings(
-        Path(config.config_file_path or "mkdocs.yml").resolve().parent,
+def config_file_of(config: MkDocsConfig) -> Path:
+    return Path(config.config_file_path or "mkdocs.yml").resolve()
+
+
+def book_of(
+    config: MkDocsConfig, book: BookConfig, drafts: bool
+) -> tuple[Settings, Publication]:
+    file, urls = config_file_of(config), _published_urls(config, drafts)
+    pages = tuple(filter(is_page, urls))
+    listed = [entry for entry in _entries(config.nav or [*pages]) if entry[1] in pages]
+    # The pages under the headings 第一部分, 第二部分 and so on.
+    chapters = (uri for headings, uri in listed if any(map(_PART.match, headings)))
+    contents = (
+        Section("".join(top), tuple(uri for _, uri in entries))
+        for top, entries in itertools.groupby(listed, lambda entry: entry[0][:1])
+    )
+    settings = Settings(
+        file.parent,
         Path(config.docs_dir).resolve(),
-        tuple(filter(is_page, urls)),
-        tuple(
-            dict.fromkeys(uri for uri in _chapters(config.nav, False) if uri in urls)
-        ),
+        pages,
+        tuple(dict.fromkeys(chapters)),
         book.glossary,
         book.timeout,
         book.notation,
     )
+    return settings, Publication(
+        file,
+        config.site_name,
+        config.site_description or "",
+        tuple(contents),
+        Addresses(urls, config.site_url, config.repo_url),
+        Extensions(config.markdown_extensions, config.mdx_configs),
+    )
 
 
-def load_settings(config_file: Path, docs: Path | None = None) -> Settings:
+def load_book(file: Path, docs: Path | None = None) -> tuple[Settings, Publication]:
     """For the `book` command. Raises `ValueError`."""
     try:
-        config = load_config(str(config_file), docs_dir=docs and str(docs))
-        configure(config)
+        config = load_config(str(file), docs_dir=docs and str(docs))
+        add_defaults(config)
         if "bookkit" not in config.plugins:
             raise PluginError("`bookkit` is not among its plugins")
         book: Any = config.plugins["bookkit"].config
-        return settings_of(config, book, published_urls(config, drafts=False))
+        return book_of(config, book, drafts=False)
     except MkDocsException as error:
-        raise ValueError(f"{config_file}: {error.message}") from error
+        raise ValueError(f"{file}: {error.message}") from error
 
 
-def _chapters(entry: Any, in_part: bool) -> Iterator[str]:
-    """The pages under the headings 第一部分, 第二部分 and so on."""
-    if isinstance(entry, list):
-        for item in entry:
-            yield from _chapters(item, in_part)
-    elif isinstance(entry, dict):
-        for title, item in entry.items():
-            is_part = isinstance(item, list) and bool(_PART.match(str(title)))
-            yield from _chapters(item, in_part or is_part)
-    elif in_part:
-        yield entry
+def load_settings(file: Path, docs: Path | None = None) -> Settings:
+    return load_book(file, docs)[0]
+
+
+def _entries(
+    nav: Any, headings: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each path in `nav`, after the headings that it stands under."""
+    if isinstance(nav, list):
+        for item in nav:
+            yield from _entries(item, headings)
+    elif isinstance(nav, dict):
+        for title, item in nav.items():
+            inner = (*headings, str(title)) if isinstance(item, list) else headings
+            yield from _entries(item, inner)
+    else:
+        yield headings, nav

@@ -16,7 +16,9 @@ from bookkit.editions.print.manuscript import is_printed
 from bookkit.editions.print.pdf import to_pdf
 from bookkit.editions.print.tools import missing_for_epub, missing_for_pdf
 from bookkit.editions.volume import Volume
-from bookkit.plugin.configuration import OFFLINE_COPY
+
+OFFLINE_COPY = "BOOK_OFFLINE_COPY"
+"""Set for the build that makes the offline edition, which holds no editions."""
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import contextlib
 import logging
 import os
-import posixpath
 import tempfile
 import threading
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,24 +19,18 @@ from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
+from mkdocs.utils import write_file
 
-from bookkit.editions.addresses import Addresses
 from bookkit.editions.provenance import provenance
-from bookkit.editions.site.edition import SiteOptions, load_tools, make_site
+from bookkit.editions.site.edition import load_tools, make_site
 from bookkit.editions.site.offers import with_offers
 from bookkit.editions.site.trimming import trim_styles
 from bookkit.editions.volume import Refused, Volume
 from bookkit.memo import Memo
 from bookkit.pipeline import Pipeline
-from bookkit.plugin.configuration import (
-    OFFLINE_COPY,
-    BookConfig,
-    configure,
-    page_file,
-    published_urls,
-    settings_of,
-)
-from bookkit.plugin.publication import publication_of
+from bookkit.plugin.configuration import BookConfig, book_of, config_file_of, page_file
+from bookkit.plugin.defaults import add_defaults
+from bookkit.plugin.editions import EDITIONS, OFFLINE_COPY, make_editions, need_tools
 from bookkit.plugin.serve import Preview
 from bookkit.plugin.templates import CompiledTemplates
 from bookkit.problems import Problem
@@ -60,69 +54,42 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(50)  # before another plugin loads a template
     def on_config(self, config: MkDocsConfig) -> None:
-        if (
-            not Path(config.config_file_path or "mkdocs.yml")
-            .with_name(".cache")
-            .exists()
-        ):
+        if not config_file_of(config).with_name(".cache").exists():
             self._pipeline.runner.warm_up()  # every page will run
-        configure(config)
+        add_defaults(config)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        urls = published_urls(config, drafts=bool(self._preview))
-        settings = self._settings = settings_of(config, self.config, urls)
-
-        offered = self.config.editions and not (
-            self._preview or os.environ.get(OFFLINE_COPY)
-        )
-        if offered:
-            _editions(None)
+        preview = self._preview
+        settings, publication = book_of(config, self.config, drafts=bool(preview))
+        self._settings = settings
+        offers = self.config.editions and not (preview or os.environ.get(OFFLINE_COPY))
+        kinds = [*EDITIONS] if offers else []
+        with _failing_the_build():
+            need_tools(kinds)
 
         def get_ready() -> None:
             self._templates.fill(config.theme)
             self._load_tools()
 
-        self._book = (
-            self._preview.weave(settings, urls)
-            if self._preview
+        book = (
+            preview.weave(settings, publication.addresses.urls)
+            if preview
             else self._pipeline.weave(settings, settings.pages, Waiting(get_ready))
         )
-        self._origin = provenance(settings.root, self._pipeline.runner.installed)
-        config.extra["book"] = self._origin
-        self._addresses = Addresses(urls, config.site_url, config.repo_url)
-        options = SiteOptions(
-            self._addresses,
-            config.markdown_extensions,
-            config.mdx_configs,
-            preview=bool(self._preview),
-        )
-        make = partial(
-            make_site,
-            settings=settings,
-            options=options,
-            origin=self._origin,
-            memo=self._memo,
-        )
-        self._site = (
-            self._preview.site(settings, self._book, make)
-            if self._preview
-            else make(self._book.pages)
-        )
-        self._report(
-            sorted({*self._book.problems, *self._site.problems}), config.strict
-        )
-        self._editions: dict[str, tuple[str, bytes]] = {}
-        if offered:
-            publication = publication_of(config, urls)
-            volume = Volume(self._book.pages, settings, publication, self._origin)
-            self._editions = _editions(volume)
-        # A second build would empty the folder under this one.
-        lock = Path(
-            tempfile.gettempdir(), f"bookkit-{digest(config.site_dir)[:16]}.lock"
-        )
-        self._held.enter_context(
-            contextlib.nullcontext() if self._preview else FileLock(lock)
-        )
+        origin = provenance(settings.root, self._pipeline.runner.installed)
+        config.extra["book"] = origin
+        volume = self._volume = Volume(book.pages, settings, publication, origin)
+        make = partial(make_site, memo=self._memo, preview=bool(preview))
+        self._site = preview.site(volume, book, make) if preview else make(volume)
+        self._report(sorted({*book.problems, *self._site.problems}), config.strict)
+        with _failing_the_build():
+            self._editions = {
+                kind: (f"assets/editions/{EDITIONS[kind].file}", content)
+                for kind, content in make_editions(volume, kinds).items()
+            }
+        if not preview:  # a second build would empty the folder under this one
+            lock = f"bookkit-{digest(config.site_dir)[:16]}.lock"
+            self._held.enter_context(FileLock(Path(tempfile.gettempdir(), lock)))
 
     @event_priority(50)  # before mkdocs-jupyter, where a site lists it, takes notebooks
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
@@ -140,16 +107,16 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
     ) -> str:
         if not (ours := self._site.pages.get(page.file.src_uri)):
             return html
-        woven = self._book.pages[page.file.src_uri]
+        woven = self._volume.pages[page.file.src_uri]
         # In case a site still lists the `search` plugin, whose index nothing reads.
         page.meta = {**woven.meta, "search": {"exclude": True}}
         page.toc, page.present_anchor_ids = get_toc(ours.headings), set(ours.anchors)
         title = vars(page).get("title") or ours.title or page.title
         page.title = f"{woven.chapter}\u3000{title}" if woven.chapter else title
-        if self._origin.date:  # in the sitemap, where today's date would differ by day
-            page.update_date = self._origin.date
+        if date := self._volume.origin.date:  # today's would change the sitemap daily
+            page.update_date = date
         sizes = {kind: (uri, len(file)) for kind, (uri, file) in self._editions.items()}
-        root = self._addresses.root(page.file.src_uri)
+        root = self._volume.publication.addresses.root(page.file.src_uri)
         return with_offers(ours.content, root, config.site_name, sizes)
 
     def on_env(self, env: Environment, /, **_: Any) -> None:
@@ -158,10 +125,8 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
     @event_priority(-100)  # the last to write
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         files = {**self._site.files, **dict(self._editions.values())}
-        for folder in {posixpath.dirname(uri) for uri in files}:
-            Path(config.site_dir, folder).mkdir(parents=True, exist_ok=True)
         for uri, content in files.items():
-            Path(config.site_dir, uri).write_bytes(content)
+            write_file(content, str(Path(config.site_dir, uri)))
         if self._preview:
             self._preview.built()
         else:
@@ -192,28 +157,18 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
             log.log(logging.ERROR if problem.fatal else logging.WARNING, "%s", problem)
         for message in self._site.missing:
             log.warning("%s", message)
-        failed = [
-            p
-            for p in (*problems, *self._site.missing)
-            if strict or getattr(p, "fatal", False)
-        ]
+        failed = sum(strict or problem.fatal for problem in problems)
+        failed += len(self._site.missing) if strict else 0
         if failed and not self._preview:
-            raise PluginError(f"{len(failed)} problem(s). The last good site stays.")
+            raise PluginError(f"{failed} problem(s). The last good site stays.")
 
 
-def _editions(volume: Volume | None) -> dict[str, tuple[str, bytes]]:
-    """The path and content of each. With no volume, it only looks for the tools."""
-    from bookkit.plugin import editions  # most builds need none of it
-
+@contextlib.contextmanager
+def _failing_the_build() -> Iterator[None]:
     try:
-        editions.need_tools(editions.EDITIONS)
-        made = editions.make_editions(volume, editions.EDITIONS) if volume else {}
+        yield
     except (Refused, ValueError, OSError) as error:
         raise PluginError(f"{error}\nThe last good site stays.") from error
-    return {
-        kind: (f"assets/editions/{editions.EDITIONS[kind].file}", content)
-        for kind, content in made.items()
-    }
 
 
 def _unused(file: File) -> bool:

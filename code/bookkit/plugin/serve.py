@@ -11,6 +11,7 @@ import click
 from mkdocs.livereload import LiveReloadServer
 
 from bookkit.editions.site.edition import SiteEdition
+from bookkit.editions.volume import Volume
 from bookkit.pipeline import Pipeline, WovenBook
 from bookkit.plugin.private import request_rebuild
 from bookkit.plugin.watch import Watcher
@@ -18,7 +19,7 @@ from bookkit.run.runner import Waiting
 from bookkit.settings import Settings, is_page
 from bookkit.weave.page import WovenPage
 
-MakeSite: TypeAlias = Callable[[Mapping[str, WovenPage]], SiteEdition]
+MakeSite: TypeAlias = Callable[[Volume], SiteEdition]
 _AT_ONCE = 3
 
 
@@ -48,9 +49,9 @@ class Preview:
         self._watcher.follow(book.inputs)
         return book
 
-    def site(self, settings: Settings, book: WovenBook, make: MakeSite) -> SiteEdition:
+    def site(self, volume: Volume, book: WovenBook, make: MakeSite) -> SiteEdition:
         """Many new pages take seconds to convert, so all but the open one wait."""
-        needed = self._open, settings.glossary, settings.notation
+        needed = self._open, volume.settings.glossary, volume.settings.notation
         new = {
             uri
             for uri, page in book.pages.items()
@@ -58,9 +59,9 @@ class Preview:
         }
         self._put_off = new if self._rebuilds and len(new) > _AT_ONCE else set()
         shown = {**book.pages, **{uri: book.stand_ins[uri] for uri in self._put_off}}
-        site = make(shown)
-        self._converted |= {u: page for u, page in shown.items() if not page.running}
-        self._convert_later = partial(self._convert, book.pages, make)
+        site = make(replace(volume, pages=shown))
+        self._converted |= _finished(shown)
+        self._convert_later = partial(self._convert, volume, make)
         missing, self._missing = (*self._missing, *site.missing), ()
         return replace(site, missing=missing)
 
@@ -69,14 +70,12 @@ class Preview:
         if self._put_off and self._converter.acquire(blocking=False):
             threading.Thread(target=self._convert_later, daemon=True).start()
 
-    def _convert(self, pages: Mapping[str, WovenPage], make: MakeSite) -> None:
+    def _convert(self, volume: Volume, make: MakeSite) -> None:
         """Only for what `make` remembers. The next build meets any error again."""
         try:
-            self._missing += make(pages).missing
+            self._missing += make(volume).missing
         finally:
-            self._converted |= {
-                u: page for u, page in pages.items() if not page.running
-            }
+            self._converted |= _finished(volume.pages)
             self._converter.release()
             self._watcher.ask_for_rebuild()
 
@@ -102,6 +101,10 @@ class Preview:
 
     def close(self) -> None:
         self._watcher.close()
+
+
+def _finished(pages: Mapping[str, WovenPage]) -> dict[str, WovenPage]:
+    return {uri: page for uri, page in pages.items() if not page.running}
 
 
 def _plain(url: str) -> str:

@@ -10,8 +10,6 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from markdown import Markdown
-
 from bookkit.editions.print.tidying import Tidier
 from bookkit.editions.print.tree import Node, parse
 from bookkit.editions.site.dialect import adapt
@@ -76,13 +74,8 @@ class _Reader:
         self._stand_ins: dict[str, str] = {}
         self._finished: list[Node] = []
         self._tidier = Tidier(page, self._finished, problems)
-        self._markdown = Markdown(
-            extensions=[
-                *publication.extensions,
-                BookExtension(self._stand_ins, Glossary()),
-            ],
-            extension_configs=publication.extension_settings,
-        )
+        extension = BookExtension(self._stand_ins, Glossary())
+        self._markdown = publication.extensions.converter(extension)
 
     def read(self) -> Node:
         tree = self._convert(adapt("".join(map(self._piece, self._page.pieces))))

@@ -3,7 +3,7 @@
 import html
 import importlib
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,6 @@ from bookkit.editions.addresses import Addresses
 from bookkit.editions.notebook.font import font_package
 from bookkit.editions.notebook.needs import owners_of_modules
 from bookkit.editions.notebook.published import notebook_files, notebook_uri
-from bookkit.editions.provenance import Provenance
 from bookkit.editions.site import markup, search
 from bookkit.editions.site.activities.files import SCRIPT_URI, script, spec_files
 from bookkit.editions.site.activities.runtime import ABSENT, fetch_runtime
@@ -26,6 +25,7 @@ from bookkit.editions.site.labs import render_listings, warm_up
 from bookkit.editions.site.links import LinkedPage, dead_anchors, link
 from bookkit.editions.site.symbols import explained, notation_problems
 from bookkit.editions.site.terms import misplaced_terms
+from bookkit.editions.volume import Volume
 from bookkit.memo import Memo
 from bookkit.problems import Problem
 from bookkit.settings import Settings
@@ -43,16 +43,6 @@ _RUNNING = (
     '<p class="admonition-title">这一页正在运行</p>'
     "<p>算完就会自动刷新。</p></div></div>"
 )
-
-
-@dataclass(frozen=True)
-class SiteOptions:
-    """What the site generator decided."""
-
-    addresses: Addresses
-    extensions: Sequence[Any]
-    extension_settings: Mapping[str, Any]
-    preview: bool
 
 
 @dataclass(frozen=True)
@@ -94,22 +84,16 @@ def load_tools(settings: Settings, installed: str) -> None:
         warm_up()
 
 
-def make_site(
-    woven: Mapping[str, WovenPage],
-    settings: Settings,
-    options: SiteOptions,
-    origin: Provenance,
-    memo: Memo,
-) -> SiteEdition:
-    store, addresses = Store(settings.cache), options.addresses
+def make_site(volume: Volume, memo: Memo, preview: bool) -> SiteEdition:
+    woven, settings, origin = volume.pages, volume.settings, volume.origin
+    store, addresses = Store(settings.cache), volume.publication.addresses
     listings = render_listings(woven.values(), store, origin.installed)
     terms = woven.get(settings.glossary or "")
     glossary = read_glossary(terms) if terms else Glossary()
     made = {}
     for uri, page in woven.items():
         conversion = HtmlOptions(
-            options.extensions,
-            options.extension_settings,
+            volume.publication.extensions,
             settings.root,
             origin.checkout_url(addresses.repo_url),
             Glossary() if page is terms else glossary,
@@ -145,14 +129,12 @@ def make_site(
             content = markup.with_download(
                 content, addresses.root(uri) + quote(notebook)
             )
-        if options.preview:
+        if preview:
             content = markup.problem_list(sorted({*page.problems, *found})) + content
         pages[uri] = SitePage(content, one.title, one.headings, one.linked.anchors)
     lacking: dict[str, str] = {}
     if symbols := frozenset[str]().union(*(one.symbols for one in made.values())):
-        files[FONT_URI] = (
-            whole_font() if options.preview else subset_font(symbols, store)
-        )
+        files[FONT_URI] = whole_font() if preview else subset_font(symbols, store)
         files |= memo("fallback", (), partial(fallback_files, lacking.__setitem__))
     runtime = ABSENT
     if specs := {uri: spec for one in made.values() for uri, spec in one.specs.items()}:

@@ -6,12 +6,10 @@ HTML during the conversion. So no output or value is ever read as Markdown.
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-from markdown import Markdown
 
 from bookkit.editions.site import markup
 from bookkit.editions.site.activities import markup as activities
@@ -19,6 +17,7 @@ from bookkit.editions.site.dialect import adapt
 from bookkit.editions.site.extension import TOKEN, BookExtension
 from bookkit.editions.site.leftovers import leftovers
 from bookkit.editions.site.listings import wrappable
+from bookkit.editions.volume import Extensions
 from bookkit.problems import Problem
 from bookkit.source.document import Cell, Listing
 from bookkit.store import digest
@@ -44,8 +43,7 @@ _PUNCTUATED = re.compile(f"[（“]*(?P<token>{TOKEN.pattern})[，。；：、�
 
 @dataclass(frozen=True)
 class HtmlOptions:
-    extensions: Sequence[Any]
-    extension_settings: Mapping[str, Any]
+    extensions: Extensions
     checkout: Path
     checkout_url: str | None
     glossary: Glossary
@@ -65,7 +63,9 @@ class HtmlPage:
 def to_html(page: WovenPage, options: HtmlOptions) -> HtmlPage:
     writer = _Writer(options)
     markdown = adapt("".join(map(writer.piece, page.pieces)))
-    converter = _converter(options, BookExtension(writer.html, options.glossary))
+    converter = options.extensions.converter(
+        BookExtension(writer.html, options.glossary)
+    )
     content = activities.finish(page, converter.convert(markdown))
     if page.chapter:
         number = f'<span class="book-chapter">{page.chapter}</span> '
@@ -74,17 +74,10 @@ def to_html(page: WovenPage, options: HtmlOptions) -> HtmlPage:
     return HtmlPage(content, headings, tuple(leftovers(page, content)))
 
 
-def _converter(options: HtmlOptions, *more: Any) -> Markdown:
-    return Markdown(
-        extensions=[*options.extensions, *more],
-        extension_configs=options.extension_settings,
-    )
-
-
 class _Writer:
     def __init__(self, options: HtmlOptions) -> None:
         self._options = options
-        self._fragments = _converter(options)
+        self._fragments = options.extensions.converter()
         self.html: dict[str, str] = {}
 
     def piece(self, piece: Piece) -> str:
