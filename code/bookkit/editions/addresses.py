@@ -1,9 +1,18 @@
 """Where the book's files are published."""
 
 import posixpath
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
+
+EDITION = "edition:"
+"""Before a kind, as in `[PDF](edition:pdf)`: a file that a site may or may not have."""
+_ELSEWHERE = re.compile(rf"(?!attachment:|{EDITION})[a-zA-Z][\w+.-]+:|//")
+
+
+def is_elsewhere(link: str) -> bool:
+    return bool(_ELSEWHERE.match(link))
 
 
 @dataclass(frozen=True)
@@ -11,7 +20,13 @@ class Addresses:
     urls: Mapping[str, str]
     """From the top of the site, for each file by its path in the docs folder."""
     site_url: str | None = None
+    """It ends in a slash."""
     repo_url: str | None = None
+    editions: tuple[str, ...] = ()
+    """The kinds that a link may name."""
+
+    def is_edition(self, link: str) -> bool:
+        return link.startswith(EDITION) and link.removeprefix(EDITION) in self.editions
 
     def url(self, uri: str) -> str:
         """Figures are in no folder, and are published under their own path."""

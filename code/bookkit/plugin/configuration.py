@@ -15,6 +15,7 @@ from mkdocs.structure.files import File, InclusionLevel, get_files
 from bookkit.editions.addresses import Addresses
 from bookkit.editions.volume import Extensions, Publication, Section
 from bookkit.plugin.defaults import add_defaults
+from bookkit.plugin.editions import EDITIONS
 from bookkit.settings import TIMEOUT, Settings, is_page
 
 _PART = re.compile(r"第.{1,3}部分")
@@ -86,7 +87,7 @@ def book_of(
         config.site_name,
         config.site_description or "",
         tuple(contents),
-        Addresses(urls, config.site_url, config.repo_url),
+        Addresses(urls, config.site_url, config.repo_url, tuple(EDITIONS)),
         Extensions(config.markdown_extensions, config.mdx_configs),
     )
 

@@ -133,3 +133,26 @@ def test_a_site_links_to_the_editions_that_it_has_and_to_no_other(book, monkeypa
     assert 'href="../assets/editions/x.pdf"' in book.html("a")
     assert book.files()["assets/editions/x.pdf"] == b"new"
     assert "'edition:pfd'" in book.build("[纸书](edition:pfd)\n").log
+    assert "'edition:pdf'" in book.build("![纸书](edition:pdf)\n").log
+
+
+@pytest.mark.parametrize(
+    ("link", "kept"),
+    [
+        ('[纸书](edition:pdf "题")', 'title="题"'),
+        ("[纸书](edition:pdf){.md-button}", 'class="md-button"'),
+        ("[纸书\n一本](edition:pdf)", "纸书\n一本</a>"),
+        ("<a href='edition:pdf'>纸书</a>", "纸书</a>"),
+    ],
+)
+def test_a_link_to_an_edition_may_be_written_like_any_other(
+    book, monkeypatch, link, kept
+):
+    for kind in EDITIONS:
+        monkeypatch.setitem(EDITIONS, kind, Edition(f"x.{kind}", lambda _: b"new"))
+    assert book.build(f"# 题\n\n{link}\n").ok
+    assert "book export pdf" in book.text()
+    book.write({"mkdocs.yml": "site_name: 书\nplugins: [{bookkit: {editions: true}}]"})
+    assert book.build().ok
+    assert 'href="assets/editions/x.pdf"' in book.html()
+    assert kept in book.html()

@@ -268,6 +268,23 @@ def test_the_teacher_has_every_answer_and_the_student_none(course):
     assert "student/files/p/b.svg" not in files
 
 
+def test_only_the_links_within_the_book_get_the_address_of_the_site(book):
+    links = {
+        "[a](b.md)": "[a](https://example.org/book/b/)",
+        "[a](<b.md>)": "[a](<https://example.org/book/b/>)",
+        "[a](//example.com/x)": None,
+        "[a](HTTPS://example.com/x)": None,
+        "[a](<https://example.com/x>)": None,
+        "[a](git+ssh://example.com/x)": None,
+        "[a](edition:pdf)": "a",
+    }
+    config = BARE + "site_url: https://example.org/book\n"
+    book.write({"mkdocs.yml": config, "docs/b.md": "# 乙\n"})
+    assert book.build("\n".join([*links, "", fence("1")])).ok
+    prose = sources(book.files()["index.ipynb"])[2]
+    assert prose.split("\n") == [new or old for old, new in links.items()]
+
+
 @pytest.mark.parametrize("site", [None, "https://example.org/book/"])
 def test_the_bundle_is_in_order_and_its_links_lead_somewhere(course, site):
     content = bundled(course, ORDER, site)

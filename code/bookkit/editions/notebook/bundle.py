@@ -133,5 +133,5 @@ class _Links:
         elif target in self.addresses.urls and not is_page(target):
             linked[f"files/{target}"] = (self.settings.docs / target).read_bytes()
         else:
-            return site and f"{site.rstrip('/')}/{self.addresses.resolve(uri, link)}"
+            return site and site + self.addresses.resolve(uri, link)
         return quote(f"files/{target}")

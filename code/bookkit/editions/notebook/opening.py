@@ -36,7 +36,7 @@ def opening(
     uri: str, needs: Needs, wheel: Wheel, site_url: str | None, versions: str
 ) -> list[NotebookCell]:
     """Never by bare name: on an index, that name would be a stranger's package."""
-    url = f"{site_url.rstrip('/')}/{WHEEL_URI}" if site_url else ""
+    url = site_url + WHEEL_URI if site_url else ""
     install = _INSTALL.format(
         function=_INSTALL_BOOK,
         edition=wheel.edition,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from bookkit.check.footnotes import FOOTNOTE
+from bookkit.editions.addresses import EDITION, is_elsewhere
 from bookkit.editions.notebook.screen import ScreenFilter
 from bookkit.reader.notebook import escaped
 from bookkit.source.document import Cell, Formula, Text, Value
@@ -15,13 +16,13 @@ from bookkit.weave.page import SEARCH_HINT, Link, Markup, Math, Part, Plain
 Locate: TypeAlias = Callable[[str], str | None]
 """Where a relative address of the page leads from its notebook, if anywhere."""
 
-_RELATIVE = r"""(?![a-z]+:)(?P<address>[^)\s"']+)"""
 _ADDRESS = re.compile(
-    rf"""(?P<start>\]\(|^ *\[[^\]^]+\]: +|<\w+ [^<>]*(?:src|href)=["']){_RELATIVE}""",
+    r"""(?P<start>(?:\]\(|^ *\[[^\]^]+\]: +)<?|<\w+ [^<>]*(?:src|href)=["'])"""
+    r"""(?P<address>[^)\s"'<>]+)""",
     re.M,
 )
 _NOWHERE = "\ue000"
-_DEAD_LINK = re.compile(rf"\[((?:\\.|[^\[\]\\]|\[[^\[\]]*\])*)\]\({_NOWHERE}[^)]*\)")
+_DEAD_LINK = re.compile(rf"\[((?:\\.|[^\[\]\\]|\[[^\[\]]*\])*)\]\(<?{_NOWHERE}[^)]*\)")
 _ATTRIBUTES = re.compile(r"[ ]?\{:? ?[.#][^{}\n]*\}")
 _IN_TEXT, _IN_TEX = "\ue001", "\ue002"
 
@@ -96,9 +97,13 @@ class Prose:
         return "\n" * bool(match["text"]) + f"{match['start'] or ''}<sup>{number}</sup>"
 
     def _located(self, text: str) -> str:
-        return _ADDRESS.sub(
-            lambda m: m["start"] + (self._locate(m["address"]) or _NOWHERE), text
-        )
+        def located(link: re.Match[str]) -> str:
+            if is_elsewhere(address := link["address"]):
+                return link[0]
+            found = not address.startswith(EDITION) and self._locate(address)
+            return link["start"] + (found or _NOWHERE)
+
+        return _ADDRESS.sub(located, text)
 
 
 def _with_slots(math: Math, typed: Formula) -> Math:

@@ -54,8 +54,7 @@ def notebook_files(
 
 
 def _body(page: WovenPage, addresses: Addresses) -> list[NotebookCell]:
-    site = addresses.site_url
-    top = f"{site.rstrip('/')}/" if site else "../" * page.uri.count("/")
+    top = addresses.site_url or "../" * page.uri.count("/")
     return write_cells(
         page, Answers.UNCHECKED, lambda link: top + addresses.resolve(page.uri, link)
     )

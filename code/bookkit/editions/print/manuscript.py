@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
+from bookkit.editions.addresses import is_elsewhere
 from bookkit.editions.print.answers import take_answers
 from bookkit.editions.print.reading import read_page
 from bookkit.editions.print.tree import HEADINGS, Node
@@ -18,7 +19,6 @@ from bookkit.store import digest
 from bookkit.weave.page import WovenPage
 
 _IMAGES = (".svg", ".png", ".jpg", ".jpeg", ".gif")
-_ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]+:|//")
 
 
 @dataclass(frozen=True)
@@ -165,11 +165,13 @@ class _Binder:
 
     def _link(self, page: WovenPage, node: Node) -> None:
         address, why = node["href"], ""
-        if _ELSEWHERE.match(address):
+        if is_elsewhere(address):
             return
         target = self._addresses.target(page.uri, address)
         anchor = unquote(urlsplit(address).fragment)
-        if target in self._anchors:
+        if self._addresses.is_edition(address):
+            node.tag = "span"
+        elif target in self._anchors:
             if anchor and anchor not in self._anchors[target]:
                 why = "that page has no such anchor"
             anchor = "" if anchor == self._titles[target] else anchor
@@ -178,7 +180,7 @@ class _Binder:
             why = "no such file is in the book"
         elif site := self._addresses.site_url:
             path = quote(self._addresses.resolve(page.uri, address), safe="/#%?=&")
-            node.attributes["href"] = urljoin(site.rstrip("/") + "/", path)
+            node.attributes["href"] = urljoin(site, path)
         else:
             node.tag = "span"
         if why:
@@ -189,7 +191,7 @@ class _Binder:
         uri = node["file"] or self._addresses.target(page.uri, node["src"])
         suffix = posixpath.splitext(uri)[1].lower()
         known = uri in page.files or uri in self._addresses.urls
-        if not known or suffix not in _IMAGES or _ELSEWHERE.match(node["src"]):
+        if not known or suffix not in _IMAGES or is_elsewhere(node["src"]):
             message = (
                 f"the image '{node['src'][:80] or uri}' cannot be printed. "
                 f"Use a file of the book that ends in {', '.join(_IMAGES)}"

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from bookkit.check.hosts import other_hosts
-from bookkit.editions.addresses import Addresses
+from bookkit.editions.addresses import EDITION, Addresses, is_elsewhere
 from bookkit.editions.site.leftovers import places_of
-from bookkit.editions.site.offers import KINDS
 from bookkit.problems import Place, Problem
 from bookkit.weave.page import WovenPage
 
@@ -43,12 +42,12 @@ def link(page: WovenPage, content: str, addresses: Addresses) -> LinkedPage:
         address = html.unescape(match[2].strip("\"'"))
         if address.startswith(TOP):
             return f'{match[1]}"{root}{address.removeprefix(TOP)}"'
-        if address.removeprefix("edition:") in KINDS and ":" in address:
-            return match[0]
-        if re.match(r"(?!attachment:|edition:)[a-zA-Z][\w+.-]+:|//", address):
+        if addresses.is_edition(address) and "href" in match[1]:
+            return f' href="{address}"'  # as `with_offers` finds it
+        if is_elsewhere(address):
             return match[0]
         target, parts = addresses.target(page.uri, address), urlsplit(address)
-        if address.startswith(("/", "edition:")) or not (
+        if address.startswith(("/", EDITION)) or not (
             target in addresses.urls or target in page.files
         ):
             problems.extend(_dead(page, address, "no such file is in the book"))

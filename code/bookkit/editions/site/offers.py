@@ -5,8 +5,9 @@ import posixpath
 import re
 from collections.abc import Mapping
 
-KINDS = ("pdf", "epub", "notebooks", "offline")
-_LINK = re.compile(rf'<a href="edition:({"|".join(KINDS)})">(.*?)</a>')
+from bookkit.editions.addresses import EDITION
+
+_LINK = re.compile(rf'(<a\b[^<>]*) href="{EDITION}(\w+)"([^<>]*>)(.*?)</a>', re.DOTALL)
 
 
 def with_offers(
@@ -15,13 +16,12 @@ def with_offers(
     """`files` has the path and the size of each kind that the site has."""
 
     def offer(link: re.Match[str]) -> str:
-        kind, text = link.groups()
+        before, kind, after, text = link.groups()
         if kind not in files:
             return f"{text}（这里没有附带，用 <code>book export {kind}</code> 生成）"
         uri, size = files[kind]
         name = html.escape(f"{title}-{posixpath.basename(uri)}".replace("-book.", "."))
-        return (
-            f'<a href="{root}{uri}" download="{name}">{text}</a>（{size / 1e6:.1f} MB）'
-        )
+        opening = f'{before} href="{root}{uri}" download="{name}"{after}'
+        return f"{opening}{text}</a>（{size / 1e6:.1f} MB）"
 
     return _LINK.sub(offer, content)

@@ -37,6 +37,7 @@ def refusal(make, volume):
         ('<span style="color: red">红</span>', "the style `color: red`"),
         ("<ul>散的<li>项</li></ul>", "loose in <ul>"),
         ("[去](gone.md)", "no such file"),
+        ("[去](edition:pfd)", "no such file"),
         ("[去](#gone)", "no such anchor"),
         ("![图](gone.png)", "the image 'gone.png'"),
         ("    a $x$", "an indented block"),
@@ -71,6 +72,12 @@ def test_what_is_for_a_screen_is_not_refused_and_can_be_linked_to(book):
     assert chapter.body.text == "开头。去"
     (link,) = [node for node in chapter.walk() if node.tag == "a"]
     assert link["href"][1:] in [node["id"] for node in chapter.walk()]
+
+
+def test_a_link_to_an_edition_is_text(book):
+    (chapter,) = bind(volume_with(book, "[纸书](edition:pdf)")).chapters
+    assert chapter.body.text == "开头。纸书"
+    assert "a" not in [node.tag for node in chapter.walk()]
 
 
 def test_without_a_site_a_link_to_a_page_left_out_is_text(book):
