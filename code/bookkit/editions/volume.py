@@ -1,5 +1,7 @@
 """The woven book, with all that an edition needs to know about it."""
 
+import itertools
+import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +11,7 @@ from markdown import Extension, Markdown
 
 from bookkit.editions.addresses import Addresses
 from bookkit.editions.provenance import Provenance
-from bookkit.problems import Problem
+from bookkit.problems import Place, Problem
 from bookkit.settings import Settings
 from bookkit.weave.page import WovenPage
 
@@ -66,6 +68,32 @@ class Volume:
             addresses.repo_url and f"源码：{addresses.repo_url}",
         ]
         return [line for line in lines if line]
+
+    def printed(self) -> list[Section]:
+        """The contents, with each page once. Raises `Refused` or `ValueError`."""
+        unclear = [
+            Problem(Place(page.name), "`print` is true or false. Mend the front matter")
+            for page in self.pages.values()
+            if not isinstance(page.meta.get("print", True), bool)
+        ]
+        if unclear:
+            raise Refused(unclear)
+        sections, left = [], set(filter(self._is_printed, self.pages))
+        for section in self.publication.contents:
+            for uri in section.uris:
+                if not (self.settings.docs / uri).exists():
+                    raise ValueError(f"the nav lists '{uri}', but no such file exists")
+            if uris := tuple(uri for uri in dict.fromkeys(section.uris) if uri in left):
+                sections.append(Section(section.title, uris))
+                left -= {*uris}
+        return sections
+
+    def _is_printed(self, uri: str) -> bool:
+        """`print: false` leaves out a page and, in an `index.md`, its whole folder."""
+        folders = itertools.accumulate(uri.split("/")[:-1], posixpath.join)
+        deciding = [uri, *(f"{folder}/index.md" for folder in folders)]
+        said = (self.pages[u].meta.get("print") for u in deciding if u in self.pages)
+        return next((value for value in said if value is not None), True)
 
 
 class Refused(Exception):

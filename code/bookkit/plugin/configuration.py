@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from mkdocs.config import base, load_config
@@ -12,7 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException, PluginError
 from mkdocs.structure.files import File, InclusionLevel, get_files
 
-from bookkit.editions.addresses import Addresses
+from bookkit.editions.addresses import Addresses, is_elsewhere
 from bookkit.editions.volume import Extensions, Publication, Section
 from bookkit.plugin.defaults import add_defaults
 from bookkit.plugin.editions import EDITIONS
@@ -66,7 +66,7 @@ def book_of(
 ) -> tuple[Settings, Publication]:
     file, urls = config_file_of(config), _published_urls(config, drafts)
     pages = tuple(filter(is_page, urls))
-    listed = [entry for entry in _entries(config.nav or [*pages]) if entry[1] in pages]
+    listed = [*_entries(config.nav or [*pages])]
     # The pages under the headings 第一部分, 第二部分 and so on.
     chapters = (uri for headings, uri in listed if any(map(_PART.match, headings)))
     contents = (
@@ -77,7 +77,7 @@ def book_of(
         file.parent,
         Path(config.docs_dir).resolve(),
         pages,
-        tuple(dict.fromkeys(chapters)),
+        tuple(dict.fromkeys(uri for uri in chapters if uri in pages)),
         book.glossary,
         book.timeout,
         book.notation,
@@ -112,7 +112,7 @@ def load_settings(file: Path, docs: Path | None = None) -> Settings:
 def _entries(
     nav: Any, headings: tuple[str, ...] = ()
 ) -> Iterator[tuple[tuple[str, ...], str]]:
-    """Each path in `nav`, after the headings that it stands under."""
+    """Each of the book's own paths in `nav`, after the headings over it."""
     if isinstance(nav, list):
         for item in nav:
             yield from _entries(item, headings)
@@ -120,5 +120,5 @@ def _entries(
         for title, item in nav.items():
             inner = (*headings, str(title)) if isinstance(item, list) else headings
             yield from _entries(item, inner)
-    else:
-        yield headings, nav
+    elif not (is_elsewhere(nav) or nav.startswith("/")):
+        yield headings, PurePath(nav).as_posix()  # as MkDocs looks it up

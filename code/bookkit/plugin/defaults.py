@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from mkdocs.config.base import ValidationError
+from mkdocs.config.config_options import Nav
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from pymdownx.slugs import slugify
@@ -35,9 +37,12 @@ def add_defaults(config: MkDocsConfig) -> None:
     # With the pages, so that a config can inherit this one and name other pages.
     if config.nav is None and (nav := Path(config.docs_dir, ".nav.yml")).is_file():
         try:
-            config.nav = yaml.safe_load(nav.read_bytes())
+            option: Any = Nav()
+            config.nav = option.validate(yaml.safe_load(nav.read_bytes()))
         except yaml.YAMLError as error:
             raise PluginError(f"{nav} is not UTF-8 YAML: {error}") from error
+        except ValidationError as error:
+            raise PluginError(f"{nav}: {error}") from error
     for name, settings in _EXTENSIONS.items():
         if name not in config.markdown_extensions:
             config.markdown_extensions.append(name)

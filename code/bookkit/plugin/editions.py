@@ -12,7 +12,6 @@ from pathlib import Path
 from bookkit.editions.archive import zipped
 from bookkit.editions.notebook.bundle import bundle
 from bookkit.editions.print.epub import to_epub
-from bookkit.editions.print.manuscript import is_printed
 from bookkit.editions.print.pdf import to_pdf
 from bookkit.editions.print.tools import missing_for_epub, missing_for_pdf
 from bookkit.editions.volume import Volume
@@ -31,9 +30,7 @@ class Edition:
 
 
 def _notebooks(volume: Volume) -> bytes:
-    """Of the pages that are printed, in the book's order."""
-    uris = (uri for section in volume.publication.contents for uri in section.uris)
-    pages = [volume.pages[uri] for uri in uris if is_printed(uri, volume.pages)]
+    pages = [volume.pages[uri] for section in volume.printed() for uri in section.uris]
     return bundle(pages, volume.settings, volume.publication.addresses, volume.origin)
 
 

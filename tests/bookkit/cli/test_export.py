@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 from printed_book import need_tools
-from scratch_book import fence
+from scratch_book import BARE, fence
 
 from bookkit.cli.commands import main
 from bookkit.pipeline import Pipeline
@@ -156,3 +156,39 @@ def test_a_link_to_an_edition_may_be_written_like_any_other(
     assert book.build().ok
     assert 'href="assets/editions/x.pdf"' in book.html()
     assert kept in book.html()
+
+
+@pytest.mark.parametrize(
+    ("files", "why"),
+    [
+        ({"docs/.nav.yml": "[index.md, a.md, c.md]"}, "the nav lists 'c.md'"),
+        ({"docs/b.md": "---\nprint: 否\n---\n"}, "docs/b.md:1: `print` is true or"),
+    ],
+)
+def test_no_slip_decides_which_pages_are_exported(book, export, files, why):
+    book.write({"docs/a.md": fence("1"), "docs/b.md": fence("2"), **files})
+    done = export("notebooks -o out/n.zip")
+    assert done.exit_code == 1
+    assert why in done.output
+
+
+def test_the_nav_is_read_as_mkdocs_reads_it(book, export):
+    others = "{甲: 'https://example.org/'}, /blog/, a.txt, draft.md"
+    book.write({"docs/.nav.yml": f"[{others}, {{第一部分: [./a.md, b.md, a.md]}}]"})
+    book.write({f"docs/{name}": fence("1") for name in ("a.md", "b.md", "draft.md")})
+    book.write({"mkdocs.yml": BARE + "draft_docs: draft.md", "docs/a.txt": ""})
+    assert export("notebooks -o out/n.zip").exit_code == 0
+    with zipfile.ZipFile(book.root / "out/n.zip") as archive:
+        names = [name for name in archive.namelist() if name.endswith(".ipynb")]
+    assert names[:3] == [
+        "student/01-a.ipynb",
+        "student/02-b.ipynb",
+        "teacher/01-a.ipynb",
+    ]
+
+
+@pytest.mark.parametrize("nav", ["index.md", "[{甲: }]", "[3]", "[{}]"])
+def test_a_nav_of_the_wrong_shape_is_explained(book, export, nav):
+    book.write({"docs/.nav.yml": nav})
+    assert ".nav.yml: Expected nav" in export("notebooks -o out/n.zip").output
+    assert ".nav.yml: Expected nav" in book.build().log

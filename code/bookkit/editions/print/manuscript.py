@@ -46,25 +46,13 @@ class Manuscript:
     """By the `src` of an `img`."""
 
 
-def is_printed(uri: str, pages: Mapping[str, WovenPage]) -> bool:
-    """`print: false` leaves out a page and, in a folder's `index.md`, the folder."""
-    folders = itertools.accumulate(uri.split("/")[:-1], posixpath.join)
-    deciding = [uri, *(f"{folder}/index.md" for folder in folders)]
-    said = (pages[u].meta.get("print") for u in deciding if u in pages)
-    return next((value for value in said if value is not None), True) is not False
-
-
 def book_id(uri: str, anchor: str = "") -> str:
     return f"x{digest(uri, anchor)[:12]}"
 
 
 def bind(volume: Volume) -> Manuscript:
     """Raises `Refused`."""
-    problems = [
-        Problem(Place(page.name), "`print` is true or false. Mend the front matter")
-        for page in volume.pages.values()
-        if not isinstance(page.meta.get("print", True), bool)
-    ]
+    problems: list[Problem] = []
     chapters = list(_chapters(volume, problems))
     if not chapters:
         raise ValueError("there is no page to print")
@@ -86,19 +74,15 @@ def bind(volume: Volume) -> Manuscript:
 
 
 def _chapters(volume: Volume, problems: list[Problem]) -> Iterator[Chapter]:
-    seen: set[str] = set()
-    for index, section in enumerate(volume.publication.contents):
-        uris = [u for u in section.uris if is_printed(u, volume.pages)]
-        uris = [u for u in dict.fromkeys(uris) if u not in seen]
-        seen.update(uris)
-        if section.title and uris:
-            place = Place(volume.pages[uris[0]].name)
+    for index, section in enumerate(volume.printed()):
+        if section.title:
+            place = Place(volume.pages[section.uris[0]].name)
             number, _, title = section.title.rpartition("\u3000")
             attributes = {"id": f"part-{index}", "number": number}
             heading = Node("h1", place, [title], attributes)
             yield Chapter(heading, Node("div", place), is_part=True)
         letters = iter(string.ascii_uppercase if section.title == "附录" else "")
-        for uri in uris:
+        for uri in section.uris:
             page = volume.pages[uri]
             body = read_page(page, volume.publication, problems)
             heading = _take_title(page, body, volume.publication.title)
