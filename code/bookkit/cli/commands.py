@@ -1,26 +1,26 @@
-"""The commands, and how each finds its book."""
+"""The commands, and what they print."""
 
-import contextlib
 import io
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 import click
 from filelock import FileLock
 
-from bookkit.cli.base import check_out
+from bookkit.cli.checkout import check_out
 from bookkit.cli.diff import compare
 from bookkit.cli.export import export
+from bookkit.cli.finding import by_book, config_here, settings_for
 from bookkit.cli.readout import Item, read_out
 from bookkit.editions.volume import Refused
 from bookkit.pipeline import Pipeline
 from bookkit.plugin.configuration import load_settings
 from bookkit.plugin.editions import EDITIONS
 from bookkit.problems import Problem
-from bookkit.settings import Settings, is_page
+from bookkit.settings import Settings
 from bookkit.store import prepare_folder
 from bookkit.weave.page import as_text
 
@@ -29,46 +29,25 @@ _CLAIMS_TAKE_LONGER = 10
 _PAGE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 _timeout = click.option(
     "--timeout",
-    type=float,
+    type=click.FloatRange(0, min_open=True),
     help="Seconds that a page may run. By default, as mkdocs.yml says.",
 )
 
 
-def _config_file(start: Path) -> Path | None:
-    files = (folder / "mkdocs.yml" for folder in (start, *start.parents))
-    return next(filter(Path.is_file, files), None)
-
-
-def _config_here() -> Path:
-    if not (config := _config_file(Path.cwd().resolve())):
-        raise click.UsageError("there is no mkdocs.yml here, or in a folder above")
-    return config
-
-
-def _settings_for(page: Path) -> tuple[Settings, str]:
-    """A page that the site leaves out, such as a draft, can be run all the same."""
-    if not is_page(page.name):
-        raise click.BadParameter("a page ends in .md or .ipynb", param_hint="PAGE")
-    if not (config := _config_file(page.parent)):
-        return Settings(page.parent, page.parent, (page.name,)), page.name
-    settings = load_settings(config)
-    if not page.is_relative_to(settings.docs):
-        settings = replace(settings, docs=page.parent, pages=(), chapters=())
-    uri = page.relative_to(settings.docs).as_posix()
-    return replace(settings, pages=tuple({*settings.pages, uri})), uri
-
-
-@contextlib.contextmanager
-def _pipeline() -> Iterator[Pipeline]:
-    pipeline = Pipeline(lambda line: click.echo(line, err=True))
-    with contextlib.closing(pipeline.runner):
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
         try:
-            yield pipeline
-        except (
-            ValueError,
-            OSError,
-        ) as error:  # a bad mkdocs.yml, or no room for output
+            return super().invoke(ctx)
+        except BrokenPipeError:  # as in `book run a.md | head`, which click forgives
+            raise
+        except (ValueError, OSError) as error:  # a bad mkdocs.yml, or a full disk
             raise click.ClickException(str(error)) from error
+
+
+def _pipeline() -> Pipeline:
+    pipeline = Pipeline(lambda line: click.echo(line, err=True))
+    click.get_current_context().call_on_close(pipeline.runner.close)
+    return pipeline
 
 
 def _shown(path: Path) -> Path:
@@ -87,7 +66,7 @@ def _exit_with(problems: Iterable[Problem]) -> None:
     sys.exit(1 if found else 0)
 
 
-@click.group()
+@click.group(cls=_Commands)
 def main() -> None:
     """Run, compare and start the pages of the book, and export it."""
     for stream in (sys.stdout, sys.stderr):
@@ -104,22 +83,18 @@ def run(page: Path, timeout: float | None) -> None:
     Exits with 1 if the page has anything that would fail a strict build, except for
     dead links and unclosed Markdown, which show only in the site.
     """
-    with _pipeline() as pipeline:
-        settings, uri = _settings_for(page)
-        book = pipeline.weave(
-            replace(settings, timeout=timeout or settings.timeout), [uri]
-        )
-        folder = _fresh_folder(settings, "figures", page.stem)
-        for number, item in enumerate(read_out(book.pages[uri])):
-            click.echo(_describe(item, folder, number))
+    settings, uri = settings_for(page)
+    settings = replace(settings, timeout=timeout or settings.timeout)
+    book = _pipeline().weave(settings, [uri])
+    folder = _fresh_folder(settings, "figures", page.stem)
+    for number, item in enumerate(read_out(book.pages[uri])):
+        click.echo(_describe(item, folder, number))
     _exit_with(book.problems)
 
 
 def _describe(item: Item, folder: Path, number: int) -> str:
-    where, text = (
-        click.style(item.place.within_page, dim=True),
-        as_text(item.parts).strip(),
-    )
+    where = click.style(item.place.within_page, dim=True)
+    text = as_text(item.parts).strip()
     if item.image:
         path = item.save(folder, f"{number:03}")
         return f"[{where}] figure written to {_shown(path)}\n    {text}"
@@ -133,12 +108,12 @@ def _describe(item: Item, folder: Path, number: int) -> str:
 @click.argument("pages", nargs=-1, type=_PAGE)
 def claims(pages: tuple[Path, ...]) -> None:
     """Try the claims of PAGES, or of the whole book, on every seed."""
-    with _pipeline() as pipeline:
-        chosen = [_settings_for(page) for page in pages]
-        settings = chosen[0][0] if chosen else load_settings(_config_here())
+    pipeline, tallies, problems = _pipeline(), [], []
+    for settings, uris in by_book(pages).items():
         patient = replace(settings, timeout=settings.timeout * _CLAIMS_TAKE_LONGER)
-        uris = [uri for _, uri in chosen] or settings.pages
-        tallies, problems = pipeline.try_claims(patient, uris)
+        tried, found = pipeline.try_claims(patient, uris)
+        tallies += tried
+        problems += found
     for place, tally in tallies:
         click.echo(f"{place}: {tally}")
     click.echo(f"{len(tallies)} claim(s), {len(problems)} problem(s)")
@@ -151,25 +126,22 @@ def claims(pages: tuple[Path, ...]) -> None:
 @_timeout
 def diff(ref: str, docs: str | None, timeout: float | None) -> None:
     """Report, in Markdown, which results differ between REF and the working tree."""
-    with _pipeline() as pipeline:
-        config = _config_here()
-        new = load_settings(config, config.parent / docs if docs else None)
-        new = replace(new, timeout=timeout or new.timeout)
-        with FileLock(prepare_folder(new.cache) / "base.lock"):
-            try:
-                root = check_out(new.root, ref, new.cache / "base")
-            except LookupError as error:
-                raise click.BadParameter(str(error), param_hint="REF") from error
-            old_docs = root / new.docs.relative_to(new.root)
-            old_docs.mkdir(parents=True, exist_ok=True)
-            old = replace(
-                load_settings(config, old_docs),
-                root=root,
-                timeout=new.timeout,
-            )
-            sides = [pipeline.weave(side, side.pages).pages for side in (old, new)]
-            folder = _fresh_folder(new, "diff")
-            click.echo(compare(sides[0], sides[1], ref, folder))
+    pipeline, config = _pipeline(), config_here()
+    new = load_settings(config, config.parent / docs if docs else None)
+    new = replace(new, timeout=timeout or new.timeout)
+    if not new.docs.is_relative_to(new.root):
+        raise click.UsageError(f"the pages must be in a folder within {new.root}")
+    with FileLock(prepare_folder(new.cache) / "base.lock"):
+        try:
+            root = check_out(new.root, ref, new.cache / "base")
+        except LookupError as error:
+            raise click.BadParameter(str(error), param_hint="REF") from error
+        old_docs = root / new.docs.relative_to(new.root)
+        old_docs.mkdir(parents=True, exist_ok=True)
+        old = replace(load_settings(config, old_docs), root=root, timeout=new.timeout)
+        before, after = (pipeline.weave(side, side.pages).pages for side in (old, new))
+        folder = _fresh_folder(new, "diff")
+        click.echo(compare(before, after, ref, folder))
     page = _shown(folder / "index.html").as_posix()
     click.echo(f"To see the figures side by side, open `{page}`.")
 
@@ -195,12 +167,11 @@ def export_(kinds: tuple[str, ...], paths: tuple[Path, ...]) -> None:
     for kind, path in zip(kinds, paths, strict=True):
         if (named := path.suffix[1:].lower()) in EDITIONS and named != kind:
             raise click.UsageError(f"{path.name} is no name for the {kind} edition")
-    with _pipeline() as pipeline:
-        try:
-            export(pipeline, _config_here(), dict(zip(paths, kinds, strict=True)))
-        except Refused as refusal:
-            click.echo("Nothing is exported, because of:", err=True)
-            _exit_with(refusal.problems)
+    try:
+        export(_pipeline(), config_here(), dict(zip(paths, kinds, strict=True)))
+    except Refused as refusal:
+        click.echo("Nothing is exported, because of:", err=True)
+        _exit_with(refusal.problems)
     for path in paths:
         click.echo(f"Wrote {_shown(path)} ({path.stat().st_size / 1e6:.1f} MB)")
 

@@ -2,7 +2,11 @@
 
 import re
 
+import pytest
+from click.testing import CliRunner
 from scratch_book import BARE, INHERITED, fence
+
+from bookkit.cli.commands import main
 
 PAGE = (
     fence("import algo\nprint('w =', algo.W)\nprint()\nprint('<b>|')")
@@ -119,6 +123,31 @@ def test_claims_are_tried_on_twenty_seeds_and_leave_the_page_alone(book):
     assert "4 claim(s), 2 problem(s)" in run.log
     book.write({"docs/index.md": fence("#| claim\nassert 1 / (seed - 7) < 2, '除'")})
     assert "index.md:3: with seed 7: ZeroDivision" in book.command("book", "claims").log
+
+
+def test_claims_are_those_of_the_pages_named_wherever_each_lies(book):
+    for folder, sign in (("docs", ">="), ("drafts", "<")):
+        claim = f"#| claim\nassert seed {sign} 0, '{folder}'"
+        book.write({f"{folder}/a.md": fence(claim)})
+    run = book.command("book", "claims", "docs/a.md", "drafts/a.md")
+    assert not run.ok
+    assert re.findall(r"(\d+)/20 (\S+)", run.log) == [("20", "docs"), ("0", "drafts")]
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("new docs/a.md/b.md", "a.md"),
+        ("run docs/a.md --timeout 0", "not in the range"),
+        ("diff HEAD --docs ../other", "must be in a folder within"),
+    ],
+)
+def test_a_bad_command_line_is_explained(book, monkeypatch, line, why):
+    book.write({"docs/a.md": "", "../other/a.md": ""})
+    monkeypatch.chdir(book.root)
+    done = CliRunner().invoke(main, line.split())
+    assert done.exit_code
+    assert why in done.output.partition("Error: ")[2]
 
 
 def test_diff_names_a_ref_that_git_does_not_know(book):
