@@ -8,13 +8,13 @@ from collections.abc import Mapping
 _DENSE = (".bin", ".otf", ".whl", ".woff2")
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
+def zipped(files: Mapping[str, bytes], deflate: bool = True) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for path, content in files.items():
             entry = zipfile.ZipInfo(path)
             entry.create_system, entry.external_attr = 3, 0o100644 << 16  # as on Unix
-            if not path.endswith(_DENSE):
+            if deflate and not path.endswith(_DENSE):
                 entry.compress_type = zipfile.ZIP_DEFLATED
             archive.writestr(entry, content)
     return buffer.getvalue()

@@ -22,7 +22,7 @@ from mkdocs.structure.toc import get_toc
 from mkdocs.utils import write_file
 
 from bookkit.editions.provenance import provenance
-from bookkit.editions.site.edition import load_tools, make_site
+from bookkit.editions.site.edition import make_site, preload
 from bookkit.editions.site.offers import with_offers
 from bookkit.editions.site.trimming import trim_styles
 from bookkit.editions.volume import Refused, Volume
@@ -69,7 +69,7 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
 
         def get_ready() -> None:
             self._templates.fill(config.theme)
-            self._load_tools()
+            self._preload()
 
         book = (
             preview.weave(settings, publication.addresses.urls)
@@ -141,7 +141,7 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
     ) -> None:
         if self._preview:
             self._preview.connect(server, config.docs_dir)
-            threading.Thread(target=self._load_tools, daemon=True).start()
+            threading.Thread(target=self._preload, daemon=True).start()
 
     def on_shutdown(self) -> None:
         if self._preview:
@@ -149,8 +149,8 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
         self._pipeline.runner.close()
         self._held.close()
 
-    def _load_tools(self) -> None:
-        load_tools(self._settings, self._pipeline.runner.installed)
+    def _preload(self) -> None:
+        preload(self._settings, self._pipeline.runner.installed)
 
     def _report(self, problems: list[Problem], strict: bool) -> None:
         for problem in problems:

@@ -46,6 +46,14 @@ class Glossary:
     unrelated: tuple[str, ...] = ()
     """Longer words that merely contain a term, such as 平方差. They get no tip."""
 
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        """Finds the longest of the terms and the unrelated words."""
+        words = [*(term.name for term in self.terms), *self.unrelated]
+        return re.compile(
+            "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+        )
+
 
 def read_glossary(page: WovenPage) -> Glossary:
     text = "".join(as_text(p.parts) for p in page.pieces if isinstance(p, Passage))

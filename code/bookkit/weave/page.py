@@ -40,6 +40,10 @@ class Span:
 
     text: str
 
+    @property
+    def code(self) -> str:
+        return self.text.strip("`").strip()
+
 
 @dataclass(frozen=True)
 class Plain:
@@ -188,6 +192,14 @@ class WovenPage:
     """What its code read, and where it looked for modules."""
     running: bool = False
     """Then it is only a title. `mkdocs serve` alone does not wait for a page."""
+
+    @property
+    def failed(self) -> bool:
+        return any(problem.fatal for problem in self.problems)
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [piece.cell for piece in self.pieces if isinstance(piece, Example)]
 
 
 def as_text(parts: Iterable[Part]) -> str:

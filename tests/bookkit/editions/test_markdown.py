@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from scratch_book import BARE, INHERITED, fence
 
-from bookkit.editions.site.dialect import adapt
+from bookkit.editions.markdown.dialect import adapt
 
 
 def same_as_commonmark(text):

@@ -62,7 +62,7 @@ def bundle(
     origin: Provenance,
 ) -> bytes:
     """`pages` are in the book's order. Raises `ValueError` if none has a notebook."""
-    if failed := [p.name for p in pages if any(one.fatal for one in p.problems)]:
+    if failed := [page.name for page in pages if page.failed]:
         raise ValueError(f"{failed[0]} has a problem. Mend it first")
     if not (pages := [*filter(has_code, pages)]):
         raise ValueError("no page shows any code, so there is no notebook to export")

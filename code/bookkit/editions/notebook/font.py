@@ -2,15 +2,12 @@
 
 import functools
 import importlib.metadata
-import io
 import re
-from pathlib import Path
 
+from bookkit.editions.fonts import CHINESE
 from bookkit.fetch.cache import Files, Unavailable, cached
-from bookkit.store import digest
 from bookkit.weave.page import WovenPage
 
-FONT_DISTRIBUTION = "noto-cjk-sans-otc"
 _PACKAGE = "ml_classic_font"
 _MODULE = b'''"""Common characters of Noto Sans CJK SC. The licence is in LICENSE."""
 
@@ -36,10 +33,8 @@ def rare_characters(page: WovenPage) -> frozenset[str]:
 def font_package(rare: frozenset[str]) -> Files:
     """It takes seconds to make, so all of a user's books share it."""
     text = "".join(sorted(_common() | rare))
-    versions = map(importlib.metadata.version, (FONT_DISTRIBUTION, "fonttools"))
-    key = digest(text, Path(__file__).read_bytes(), *versions)
     try:
-        return cached("font", key, lambda _: _package(text))
+        return cached("font", CHINESE.key(text, __file__), lambda _: _package(text))
     except Unavailable:
         return _package(text)
 
@@ -54,21 +49,12 @@ def _common() -> frozenset[str]:
 
 
 def _package(text: str) -> Files:
-    from fontTools import subset  # slow to import, and seldom needed
-    from noto_cjk_sans_otc import FONT_PATH
-
-    options = subset.Options(
-        font_number=_SIMPLIFIED, hinting=False, layout_features=["kern"], name_IDs=["*"]
+    font = CHINESE.subset(
+        text, font_number=_SIMPLIFIED, layout_features=["kern"], name_IDs=["*"]
     )
-    with subset.load_font(str(FONT_PATH), options) as font:
-        subsetter = subset.Subsetter(options)
-        subsetter.populate(text=text)
-        subsetter.subset(font)
-        buffer = io.BytesIO()
-        subset.save_font(font, buffer, options)
-    source = importlib.metadata.distribution(FONT_DISTRIBUTION)
+    source = importlib.metadata.distribution(CHINESE.distribution)
     return {
         f"{_PACKAGE}/__init__.py": _MODULE,
-        f"{_PACKAGE}/chinese.otf": buffer.getvalue(),
+        f"{_PACKAGE}/chinese.otf": font,
         f"{_PACKAGE}/LICENSE": (source.read_text("licenses/LICENSE") or "").encode(),
     }

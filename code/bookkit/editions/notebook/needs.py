@@ -11,7 +11,7 @@ from bookkit.editions.notebook.project import NAME, Project, name_of
 from bookkit.run.inputs import FILE
 from bookkit.settings import Settings
 from bookkit.store import Store
-from bookkit.weave.page import Example, WovenPage
+from bookkit.weave.page import WovenPage
 
 _IMPORT = re.compile(r"^[ \t]*(?:from +(\w+)|import +(.+))", re.MULTILINE)
 _FIRST_NAME = re.compile(r"(?:^|,) *(\w+)")
@@ -65,7 +65,7 @@ def needs_of(
 
 def _imported(page: WovenPage, read: Collection[Path]) -> set[str]:
     """By the page, or by a module of the book that it loaded."""
-    codes = [piece.cell.code for piece in page.pieces if isinstance(piece, Example)]
+    codes = [cell.code for cell in page.cells]
     codes += [p.read_text("utf-8", "replace") for p in read if p.suffix == ".py"]
     return {
         name

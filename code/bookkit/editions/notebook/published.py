@@ -20,10 +20,6 @@ def notebook_uri(uri: str) -> str:
     return f"{posixpath.splitext(uri)[0]}.ipynb"
 
 
-def has_notebook(page: WovenPage) -> bool:
-    return has_code(page) and not any(problem.fatal for problem in page.problems)
-
-
 def notebook_files(
     pages: Iterable[WovenPage],
     settings: Settings,
@@ -32,7 +28,7 @@ def notebook_files(
     memo: Memo,
 ) -> dict[str, bytes]:
     """By their path from the top of the site."""
-    if not (pages := [*filter(has_notebook, pages)]):
+    if not (pages := [page for page in pages if has_code(page) and not page.failed]):
         return {}
     wheel = make_wheel(pages, settings, memo)
     files = {WHEEL_URI: wheel.content}

@@ -11,11 +11,8 @@ from pathlib import Path
 
 import bookkit
 from bookkit.editions.archive import zipped
-from bookkit.editions.notebook.font import (
-    FONT_DISTRIBUTION,
-    font_package,
-    rare_characters,
-)
+from bookkit.editions.fonts import CHINESE
+from bookkit.editions.notebook.font import font_package, rare_characters
 from bookkit.editions.notebook.project import NAME, Project, name_of, read_project
 from bookkit.memo import Memo
 from bookkit.settings import Settings
@@ -81,7 +78,7 @@ def _wheel(sources: Mapping[str, bytes], project: Project) -> Wheel:
         *(
             f"Requires-Dist: {line}"
             for line in project.dependencies
-            if name_of(line) != FONT_DISTRIBUTION
+            if name_of(line) != CHINESE.distribution
         ),
     ]
     files = {

@@ -56,9 +56,8 @@ class _LeftOut:
 
 def has_code(page: WovenPage) -> bool:
     """A page that shows no code has nothing for a reader to run."""
-    cells = [piece.cell for piece in page.pieces if isinstance(piece, Example)]
     exercises = any(isinstance(piece, Activity) for piece in page.pieces)
-    return exercises or any(not (cell.hide or cell.skip) for cell in cells)
+    return exercises or any(not (cell.hide or cell.skip) for cell in page.cells)
 
 
 def write_cells(

@@ -1,4 +1,4 @@
-// The design of the PDF. `markup.py` writes the calls.
+// The design of the PDF. `calls.py` writes the calls.
 
 #let sans = ("Noto Sans CJK SC", "STIX Two Math", "DejaVu Sans")
 // A Chinese character is exactly two of its letters wide, so printed tables line up.

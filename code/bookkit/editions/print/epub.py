@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import shutil
 import tempfile
 import uuid
 import zipfile
@@ -11,11 +12,11 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from bookkit.editions.fonts import MATH
 from bookkit.editions.print.manuscript import Chapter, bind
 from bookkit.editions.print.mathml import to_xml
 from bookkit.editions.print.tools import pandoc, timestamp
 from bookkit.editions.print.tree import HEADINGS, Node, is_block
-from bookkit.editions.site.font import whole_font
 from bookkit.editions.volume import Volume
 from bookkit.tex.portable import one_line
 
@@ -38,7 +39,7 @@ def to_epub(volume: Volume) -> bytes:
     writer = _Writer()
     text = "".join(map(writer.chapter, manuscript.chapters)) + writer.notes()
     text = _PUNCTUATED.sub(r'<span class="together">\g<0></span>', text)
-    parsed, _ = pandoc("--from=html", "--to=json", "--preserve-tabs", text=text)
+    parsed = pandoc("--from=html", "--to=json", "--preserve-tabs", text=text)
     document = json.loads(parsed, object_hook=_with_mathml)
     name = f"{publication.title} {volume.origin.commit}"
     words = {
@@ -57,8 +58,8 @@ def to_epub(volume: Volume) -> bytes:
             if file.endswith(".svg"):
                 valid = _IMAGE_ID.sub(b"", _EMPTY_PATH.sub(rb'<path d=""', content))
             (folder / file).write_bytes(valid)
-        (folder / "math.ttf").write_bytes(whole_font())
-        epub, _ = pandoc(
+        shutil.copyfile(MATH.file, folder / "math.ttf")
+        epub = pandoc(
             *("--from=json", "--to=epub3", "--output=-", "--wrap=none"),
             *("--toc", "--toc-depth=3", "--split-level=2", "--fail-if-warnings"),
             *(f"--css={_STYLE}", "--epub-embed-font=math.ttf"),

@@ -42,9 +42,9 @@ def to_typst(formulas: Iterable[Node]) -> dict[Node, str]:
         kind = {"t": "DisplayMath" if tag == "equation" else "InlineMath"}
         blocks.append({"t": "Para", "c": [{"t": "Math", "c": [kind, tex]}]})
         blocks.append({"t": "Plain", "c": [{"t": "Str", "c": "\ue002"}]})
-    document = json.loads(pandoc("--from=markdown", "--to=json")[0])
+    document = json.loads(pandoc("--from=markdown", "--to=json"))
     options = "--from=json", "--to=typst", "--wrap=none"
-    output, _ = pandoc(*options, text=json.dumps(document | {"blocks": blocks}))
+    output = pandoc(*options, text=json.dumps(document | {"blocks": blocks}))
     done = dict(zip(distinct, output.decode().split("\ue002")[:-1], strict=True))
     converted, problems = {}, []
     for node, key in keys.items():

@@ -40,14 +40,12 @@ def mark_terms(volume: Volume, manuscript: Manuscript) -> dict[str, list[Entry]]
     if not (page := volume.pages.get(volume.settings.glossary or "")):
         return {}
     glossary = read_glossary(page)
-    names = [*(term.name for term in glossary.terms), *glossary.unrelated]
-    pattern = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))
     uses: dict[str, dict[str, list[_Use]]] = defaultdict(lambda: defaultdict(list))
     for chapter in manuscript.chapters:
         if glossary.terms and chapter.uri not in ("", page.uri):
-            for name, use in _uses(chapter.body, pattern, {}):
+            for name, use in _uses(chapter.body, glossary.pattern, {}):
                 uses[name][chapter.uri].append(use)
-    ids = {node["id"] for chapter in manuscript.chapters for node in chapter.walk()}
+    ids = {node["id"] for node in manuscript.walk()}
     marks: dict[_Use, str] = {}
 
     def mark(use: _Use) -> str:

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from bookkit.editions.addresses import is_elsewhere
+from bookkit.editions.places import dead_link, places_of
 from bookkit.editions.print.answers import take_answers
 from bookkit.editions.print.reading import read_page
 from bookkit.editions.print.tree import HEADINGS, Node
-from bookkit.editions.site.leftovers import places_of
 from bookkit.editions.volume import Refused, Volume
 from bookkit.problems import Place, Problem
 from bookkit.store import digest
@@ -44,6 +44,9 @@ class Manuscript:
     chapters: tuple[Chapter, ...]
     images: Mapping[str, bytes]
     """By the `src` of an `img`."""
+
+    def walk(self) -> Iterator[Node]:
+        return (node for chapter in self.chapters for node in chapter.walk())
 
 
 def book_id(uri: str, anchor: str = "") -> str:
@@ -129,7 +132,7 @@ class _Binder:
 
     def bind(self, chapter: Chapter) -> None:
         page = self._volume.pages[chapter.uri]
-        seen, credited = {chapter.heading.attributes.pop("id", ""), ""}, {""}
+        seen = {chapter.heading.attributes.pop("id", ""), ""}
         for node in list(chapter.walk()):
             if (anchor := node.attributes.pop("id", "")) not in seen:
                 seen.add(anchor)
@@ -141,11 +144,7 @@ class _Binder:
             elif node.tag == "img":
                 self._image(page, node)
         chapter.heading.attributes["id"] = book_id(page.uri)
-        _credit(chapter.body, credited)
-
-    def _complain(self, page: WovenPage, node: Node, typed: str, message: str) -> None:
-        places = places_of(page, re.escape(typed)) or [node.place]
-        self._problems += [Problem(place, message) for place in places]
+        _credit(chapter.body, {""})
 
     def _link(self, page: WovenPage, node: Node) -> None:
         address, why = node["href"], ""
@@ -168,8 +167,7 @@ class _Binder:
         else:
             node.tag = "span"
         if why:
-            message = f"this is a link '{address}', but {why}. Mend it, or remove it"
-            self._complain(page, node, address, message)
+            self._problems += dead_link(page, address, why)
 
     def _image(self, page: WovenPage, node: Node) -> None:
         uri = node["file"] or self._addresses.target(page.uri, node["src"])
@@ -180,7 +178,8 @@ class _Binder:
                 f"the image '{node['src'][:80] or uri}' cannot be printed. "
                 f"Use a file of the book that ends in {', '.join(_IMAGES)}"
             )
-            self._complain(page, node, node["src"] or uri, message)
+            places = places_of(page, re.escape(node["src"] or uri)) or [node.place]
+            self._problems += [Problem(place, message) for place in places]
             return
         content = page.files.get(uri) or (self._volume.settings.docs / uri).read_bytes()
         node.attributes["src"] = digest(content)[:16] + suffix

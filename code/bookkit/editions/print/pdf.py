@@ -1,55 +1,50 @@
 """The book as a PDF, typeset by Typst."""
 
-import importlib.metadata
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bookkit.editions.print import markup
+from bookkit.editions.fonts import CHINESE, MATH, Font
+from bookkit.editions.places import places_of
+from bookkit.editions.print import calls
 from bookkit.editions.print.formulas import to_typst
 from bookkit.editions.print.index import mark_terms
 from bookkit.editions.print.manuscript import Manuscript, bind
 from bookkit.editions.print.tools import timestamp
-from bookkit.editions.site.leftovers import places_of
 from bookkit.editions.volume import Refused, Volume
 from bookkit.problems import Place, Problem
 
 _DESIGN = Path(__file__).with_name("book.typ")
-_FONTS = {
-    "noto-cjk-sans-otc": "noto_cjk_sans_otc/NotoSansCJK-Regular.ttc",
-    "noto-cjk-sans-jp-bold": "noto_cjk_sans_jp_bold/NotoSansCJKjp-Bold.otf",
-    "ziamath": "ziamath/fonts/STIXTwoMath-Regular.ttf",
-    "matplotlib": "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf",
-}
+_FONTS = (
+    CHINESE,
+    Font("noto-cjk-sans-jp-bold", "noto_cjk_sans_jp_bold/NotoSansCJKjp-Bold.otf"),
+    MATH,
+    Font("matplotlib", "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"),
+)
 _UNSEEN = set("\t\n\u200b\u200c\u200d\u2060\ufe0e\ufe0f")
 
 
 def to_pdf(volume: Volume) -> bytes:
     """Raises `Refused`."""
-    manuscript = bind(volume)
-    fonts = [
-        Path(str(importlib.metadata.distribution(name).locate_file(file)))
-        for name, file in _FONTS.items()
-    ]
+    manuscript, fonts = bind(volume), [font.file for font in _FONTS]
     if problems := list(_missing_glyphs(volume, manuscript, fonts)):
         raise Refused(problems)
     index = mark_terms(volume, manuscript)
-    nodes = (node for chapter in manuscript.chapters for node in chapter.walk())
-    formulas = to_typst(node for node in nodes if node.tag in ("math", "equation"))
-    writer = markup.Writer(formulas)
+    formulas = to_typst(n for n in manuscript.walk() if n.tag in ("math", "equation"))
+    writer = calls.Writer(formulas)
     front = [
-        markup.string(volume.publication.title),
-        markup.string(volume.publication.description),
-        markup.array(map(markup.string, volume.imprint)),
+        calls.string(volume.publication.title),
+        calls.string(volume.publication.description),
+        calls.array(map(calls.string, volume.imprint)),
     ]
     source = "\n".join(
         [
             f'#import "{_DESIGN.name}": *',
             f"#book({', '.join(front)}, {{",
             *map(writer.chapter, manuscript.chapters),
-            markup.index(index),
+            calls.index(index),
             "})",
         ]
     )
@@ -109,7 +104,7 @@ def _missing_glyphs(
         with TTFont(file, fontNumber=0, lazy=True) as font:
             known.update(map(chr, font.getBestCmap()))
     pages = {page.name: page for page in volume.pages.values()}
-    for node in (node for chapter in manuscript.chapters for node in chapter.walk()):
+    for node in manuscript.walk():
         own = (child for child in node.children if isinstance(child, str))
         for char in set("".join([*own, node["label"]])) - known:
             typed = node.place == Place(node.place.path)  # or it knows its own line

@@ -10,11 +10,11 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
+from bookkit.editions.markdown.dialect import adapt
+from bookkit.editions.markdown.extension import BookExtension
+from bookkit.editions.markdown.leftovers import leftovers
 from bookkit.editions.print.tidying import Tidier
 from bookkit.editions.print.tree import Node, parse
-from bookkit.editions.site.dialect import adapt
-from bookkit.editions.site.extension import BookExtension
-from bookkit.editions.site.leftovers import leftovers
 from bookkit.editions.volume import Publication
 from bookkit.problems import Place, Problem
 from bookkit.source.document import Listing
@@ -135,7 +135,7 @@ class _Reader:
     def _inline(self, part: Span | Plain | Math | Link) -> Node:
         match part:
             case Span():
-                return self._node("code", re.sub(r"\n\s*", " ", _site_text(part)))
+                return self._node("code", re.sub(r"\n\s*", " ", part.code))
             case Plain():
                 return self._node("span", part.text, source=part.source)
             case Link():
@@ -213,4 +213,4 @@ class _Reader:
 def _site_text(part: Span | Plain | Math | Link) -> str:
     if isinstance(part, Math):
         return plain_text(typeset(part.tex, part.display))
-    return part.text.strip("`").strip() if isinstance(part, Span) else part.text
+    return part.code if isinstance(part, Span) else part.text

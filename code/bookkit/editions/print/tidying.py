@@ -9,8 +9,8 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from bookkit.editions.places import places_of
 from bookkit.editions.print.tree import BLOCKS, HEADINGS, INLINES, Node, is_block, parse
-from bookkit.editions.site.leftovers import places_of
 from bookkit.problems import Place, Problem
 from bookkit.weave.page import WovenPage
 

@@ -21,7 +21,7 @@ def missing_for_epub() -> list[str]:
         "https://pandoc.org/installing.html or with `conda install pandoc`"
     )
     try:
-        first = pandoc("--version")[0].decode(errors="replace").partition("\n")[0]
+        first = pandoc("--version").decode(errors="replace").partition("\n")[0]
     except OSError as error:
         return [f"{error}. {how}"]
     if tuple(map(int, re.findall(r"\d+", first)[:2])) < _OLDEST_PANDOC:
@@ -44,8 +44,8 @@ def timestamp(origin: Provenance) -> int:
 
 def pandoc(
     *arguments: str, text: str = "", folder: Path | None = None, time: int = 0
-) -> tuple[bytes, str]:
-    """Its output and its warnings. Raises `OSError`."""
+) -> bytes:
+    """Raises `OSError`."""
     if not (program := shutil.which("pandoc")):
         raise OSError("pandoc is not on PATH")
     # A user's own templates and styles would change the book.
@@ -58,7 +58,6 @@ def pandoc(
         capture_output=True,
         check=False,
     )
-    said = done.stderr.decode(errors="replace").strip()
     if done.returncode:
-        raise OSError(f"pandoc failed: {said}")
-    return done.stdout, said
+        raise OSError(f"pandoc failed: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout

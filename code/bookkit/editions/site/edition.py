@@ -75,7 +75,7 @@ class _Made:
     problems: tuple[Problem, ...]
 
 
-def load_tools(settings: Settings, installed: str) -> None:
+def preload(settings: Settings, installed: str) -> None:
     """Over a second of loading, for a time when the builder only waits for pages."""
     importlib.import_module("fontTools.subset")
     font_package(frozenset())

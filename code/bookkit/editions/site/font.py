@@ -1,15 +1,13 @@
 """The part of STIX Two Math that a book uses. Without it, brackets do not stretch."""
 
 import base64
-import importlib.metadata
-import io
 import re
 import string
 import unicodedata
 from collections.abc import Iterable
-from pathlib import Path
 
-from bookkit.store import Store, digest
+from bookkit.editions.fonts import MATH
+from bookkit.store import Store
 from bookkit.tex.mathml import plain_text
 
 FONT_URI = "assets/book/math.woff2"
@@ -24,19 +22,13 @@ _ITALICS = [
 _ALWAYS = string.digits + " .+−√"
 
 
-def _font_file() -> Path:
-    # Found, not imported: importing ziamath would parse the font.
-    distribution = importlib.metadata.distribution("ziamath")
-    return Path(str(distribution.locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
-
-
 def symbols_in(markup: str) -> frozenset[str]:
     return frozenset(plain_text("".join(re.findall(r"<math\b.*?</math>", markup))))
 
 
 def whole_font() -> bytes:
     """For a preview, where waiting for a subset would cost more than the bytes."""
-    return _font_file().read_bytes()
+    return MATH.file.read_bytes()
 
 
 def subset_font(symbols: Iterable[str], store: Store) -> bytes:
@@ -48,30 +40,16 @@ def subset_font(symbols: Iterable[str], store: Store) -> bytes:
         if unicodedata.normalize("NFKC", char) in upright
     }
     text = "".join(sorted(used))
-    tools = Path(__file__).read_bytes(), importlib.metadata.version("fonttools")
-    key = digest(text, whole_font(), *tools)
+    key = MATH.key(text, __file__)
     if stored := store.get(FONT_URI, key):
         return base64.b64decode(stored)
-    font = _subset(text)
-    store.put(FONT_URI, key, base64.b64encode(font).decode())
-    return font
-
-
-def _subset(text: str) -> bytes:
-    from fontTools import subset  # slow to import, and seldom needed
-
-    options = subset.Options(
+    font = MATH.subset(
+        text,
+        drop=("GPOS", "FFTM"),
         flavor="woff2",
-        hinting=False,
         # Not "ssty": its glyphs for scripts would double the font.
         layout_features=["dtls", "flac"],
         name_IDs=[0, 1, 2, 13, 14],  # with the copyright and the licence
     )
-    options.drop_tables += ["GPOS", "FFTM"]
-    with subset.load_font(str(_font_file()), options) as font:
-        subsetter = subset.Subsetter(options)
-        subsetter.populate(text=text)
-        subsetter.subset(font)
-        buffer = io.BytesIO()
-        subset.save_font(font, buffer, options)
-    return buffer.getvalue()
+    store.put(FONT_URI, key, base64.b64encode(font).decode())
+    return font

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from bookkit.editions.markdown.dialect import adapt
+from bookkit.editions.markdown.extension import TOKEN, BookExtension
+from bookkit.editions.markdown.leftovers import leftovers
 from bookkit.editions.site import markup
 from bookkit.editions.site.activities import markup as activities
-from bookkit.editions.site.dialect import adapt
-from bookkit.editions.site.extension import TOKEN, BookExtension
-from bookkit.editions.site.leftovers import leftovers
 from bookkit.editions.site.listings import wrappable
 from bookkit.editions.volume import Extensions
 from bookkit.problems import Problem

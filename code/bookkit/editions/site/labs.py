@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from bookkit.store import Store, digest
-from bookkit.weave.page import Example, WovenPage
+from bookkit.weave.page import WovenPage
 
 _LISTING = re.compile(r'<div class="highlight-ipynb[^>]*><pre>(.*?)</pre>', re.DOTALL)
 
@@ -39,8 +39,7 @@ def warm_up() -> None:
 
 
 def _codes(page: WovenPage) -> list[str]:
-    cells = [piece.cell for piece in page.pieces if isinstance(piece, Example)]
-    return [cell.code for cell in cells if cell.in_notebook and cell.code]
+    return [cell.code for cell in page.cells if cell.in_notebook and cell.code]
 
 
 def _convert(codes: list[str]) -> dict[str, str]:

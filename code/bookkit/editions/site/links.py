@@ -9,8 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 from bookkit.check.hosts import other_hosts
 from bookkit.editions.addresses import EDITION, Addresses, is_elsewhere
-from bookkit.editions.site.leftovers import places_of
-from bookkit.problems import Place, Problem
+from bookkit.editions.places import dead_link, places_of_link
+from bookkit.problems import Problem
 from bookkit.weave.page import WovenPage
 
 TOP = "book:"
@@ -50,7 +50,7 @@ def link(page: WovenPage, content: str, addresses: Addresses) -> LinkedPage:
         if address.startswith(("/", EDITION)) or not (
             target in addresses.urls or target in page.files
         ):
-            problems.extend(_dead(page, address, "no such file is in the book"))
+            problems.extend(dead_link(page, address, "no such file is in the book"))
             return match[0]
         if parts.fragment:
             wanted.append((address, target))
@@ -63,7 +63,7 @@ def link(page: WovenPage, content: str, addresses: Addresses) -> LinkedPage:
     content = _TAG.sub(lambda tag: _ADDRESS.sub(published, tag[0]), content)
     content = re.sub(r'(?<= data-top=")' + TOP, root, content)
     for address, message in other_hosts(content):
-        problems += [Problem(place, message) for place in _typed_at(page, address)]
+        problems += [Problem(at, message) for at in places_of_link(page, address)]
     return LinkedPage(content, anchors_in(content), tuple(wanted), tuple(problems))
 
 
@@ -74,18 +74,9 @@ def anchors_in(content: str) -> frozenset[str]:
 def dead_anchors(
     page: WovenPage, linked: Mapping[str, LinkedPage]
 ) -> Iterator[Problem]:
+    if page.failed:
+        return
     for address, target in linked[page.uri].wanted:
         anchor = unquote(urlsplit(address).fragment)
-        failed = any(problem.fatal for problem in page.problems)
-        if target in linked and anchor not in linked[target].anchors and not failed:
-            yield from _dead(page, address, "that page has no such anchor")
-
-
-def _dead(page: WovenPage, address: str, why: str) -> Iterator[Problem]:
-    message = f"this is a link '{address}', but {why}. Mend the address, or remove it"
-    return (Problem(place, message) for place in _typed_at(page, address))
-
-
-def _typed_at(page: WovenPage, address: str) -> list[Place]:
-    typed = rf"""(?<=[\s("'<=]){re.escape(address)}(?![^\s)"'>])"""
-    return places_of(page, typed) or [Place(page.name)]
+        if target in linked and anchor not in linked[target].anchors:
+            yield from dead_link(page, address, "that page has no such anchor")

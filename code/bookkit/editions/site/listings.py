@@ -4,9 +4,10 @@ A line that may wrap becomes a box whose later rows hang under its first. The li
 stays outside the box, so that what a reader copies is what the author typed.
 """
 
-import html
 import re
 import unicodedata
+
+from bookkit.tex.mathml import plain_text
 
 _ALWAYS_FITS = 26
 """Columns, in a box within a box on the narrowest phone."""
@@ -34,7 +35,7 @@ def wrappable_output(escaped: str) -> str:
 
 def _hanging(line: re.Match[str]) -> str:
     outer, inner = line.groups()
-    text = html.unescape(re.sub(r"<[^>]*>", "", inner)).expandtabs()
+    text = plain_text(inner).expandtabs()
     wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
     if len(text) + wide <= _ALWAYS_FITS:
         return line[0]

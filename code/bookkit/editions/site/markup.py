@@ -20,7 +20,7 @@ def text(value: str) -> str:
 def inline(part: Span | Plain | Math | Link) -> str:
     match part:
         case Span():
-            return f"<code>{text(part.text.strip('`').strip())}</code>"
+            return f"<code>{text(part.code)}</code>"
         case Plain() if part.source:
             title = escape(f"引自 {part.source}")
             return f'<span class="book-cited" title="{title}">{text(part.text)}</span>'
@@ -123,5 +123,9 @@ def problem_list(problems: Iterable[Problem]) -> str:
 def with_download(content: str, url: str) -> str:
     link = f'<a href="{escape(url)}" download>下载本页的 Jupyter 笔记本</a>'
     line = f'<p class="book-download"><!--output-->{link}<!--/output--></p>'
+    return under_title(content, line)
+
+
+def under_title(content: str, line: str) -> str:
     before, heading_end, after = content.partition("</h1>")
     return before + heading_end + line + after if heading_end else line + content

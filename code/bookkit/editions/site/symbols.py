@@ -108,7 +108,7 @@ def notation_problems(
     for one in notation.borrowed:
         place = Place(woven[notation.uri].name)
         target = addresses.target(notation.uri, one.link)
-        whole = target in linked and not any(p.fatal for p in woven[target].problems)
+        whole = target in linked and not woven[target].failed
         if target not in woven or (
             whole and section_of(linked[target].content, one.link) is None
         ):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import urlsplit
 
 from bookkit.editions.addresses import Addresses
-from bookkit.editions.site.leftovers import places_of
+from bookkit.editions.places import places_of
 from bookkit.editions.site.links import LinkedPage
 from bookkit.editions.site.sections import section_of
 from bookkit.problems import Place, Problem
@@ -22,7 +22,7 @@ def misplaced_terms(
 ) -> Iterator[Problem]:
     for term in glossary.terms:
         target = addresses.target(glossary.uri, term.link)
-        if target not in linked or any(p.fatal for p in woven[target].problems):
+        if target not in linked or woven[target].failed:
             continue  # reported already
         if fault := _fault(term, linked[target].content):
             page = woven[glossary.uri]

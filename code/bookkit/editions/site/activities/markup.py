@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from bookkit.editions.site.activities.files import activities_in, spec_uri
+from bookkit.editions.site.markup import under_title
 from bookkit.weave.page import Activity, WovenPage
 
 _BOX = re.compile(
@@ -60,8 +61,7 @@ def finish(page: WovenPage, content: str) -> str:
         f"<span>{_button('save', '导出全书作答')}{_button('load', '导入')}</span>"
         '<div role="status"></div><!--/output--></div>'
     )
-    before, heading_end, after = content.partition("</h1>")
-    return before + heading_end + line + after if heading_end else line + content
+    return under_title(content, line)
 
 
 def _attributes(activity: Activity) -> str:

@@ -1,17 +1,16 @@
 """Python, NumPy and the editor, as files of the site. Each is named for its content."""
 
 import gzip
-import io
 import json
 import posixpath
 import re
-import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from bookkit import reader
+from bookkit.editions import archive
 from bookkit.fetch import npm, wheels
 from bookkit.fetch.cache import BUNDLES, Files, Unavailable, cached
 from bookkit.reader.running import SECONDS
@@ -48,7 +47,7 @@ ABSENT = Runtime({}, None)
 def fetch_runtime(warn: Callable[[str, str], None]) -> Runtime:
     # Packing takes seconds, so its result is kept too.
     pins = sorted(filter(Path.is_file, (BUNDLES / "runtime").iterdir()))
-    recipe = [*pins, Path(__file__), Path(wheels.__file__)]
+    recipe = [*pins, Path(__file__), Path(wheels.__file__), Path(archive.__file__)]
     try:
         packed = cached("packed/runtime", digest(*map(Path.read_bytes, recipe)), _pack)
     except Unavailable as error:
@@ -105,12 +104,7 @@ def _reader() -> Files:
 
 
 def _zip(files: Files) -> bytes:
-    """Without dates, and uncompressed, since gzip does better on the whole."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for path, content in files.items():
-            archive.writestr(zipfile.ZipInfo(path), content)
-    return buffer.getvalue()
+    return archive.zipped(files, deflate=False)  # gzip does better on the whole
 
 
 def _gzip(content: bytes) -> bytes:

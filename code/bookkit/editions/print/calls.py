@@ -114,8 +114,7 @@ class Writer:
             case "math":
                 return self._formula(node)
             case "code":
-                chunks = _CHUNK.findall(node.text) if len(node.text) > 12 else []
-                return f"code({array(map(string, chunks or [node.text]))})"
+                return f"code({array(map(string, _chunks(node.text)))})"
             case "listing":
                 return _listing(node, after)
             case "img":
@@ -210,10 +209,7 @@ class Writer:
             if node.tag in ("math", "equation"):
                 yield self._formula(node)
             elif node.tag == "code":
-                chunks = _CHUNK.findall(node.text) if len(node.text) > 12 else []
-                found |= {
-                    f"code(({string(c)},))": len(c) for c in chunks or [node.text]
-                }
+                found |= {f"code(({string(c)},))": len(c) for c in _chunks(node.text)}
         for cell in cells:
             words = _ATOM.findall(_words(cell))
             found |= {f"bold({string(word)})": len(word) for word in words}
@@ -243,6 +239,11 @@ def _own(table: Node) -> Iterator[Node]:
         yield from node.nodes if node.tag in ("thead", "tbody") else [node]
 
 
+def _chunks(code: str) -> list[str]:
+    """A line may break between them."""
+    return _CHUNK.findall(code) if len(code) > 12 else [code]
+
+
 def _breakable(text: str) -> str:
     """An empty box lets the line break, and adds nothing to what a reader copies."""
     marked = _LONG_WORD.sub(lambda word: "\0".join(_CHUNK.findall(word[0])), text)
@@ -256,7 +257,7 @@ def _listing(node: Node, after: Node | str) -> str:
         sum(1 + (unicodedata.east_asian_width(char) in "WFA") for char in line)
         for line in lines
     )
-    has_output = not node["kind"] and getattr(after, "tag", "") == "listing"
+    then_output = isinstance(after, Node) and after.tag == "listing" and after["kind"]
     options = {
         "language": string(node["language"]),
         "kind": string(node["kind"]),
@@ -264,7 +265,7 @@ def _listing(node: Node, after: Node | str) -> str:
         "first": node["first"] or "none",
         "widest": widest,
         "whole": len(lines) <= _SHORT_LISTING,
-        "joined": has_output and isinstance(after, Node) and bool(after["kind"]),
+        "joined": bool(then_output and not node["kind"]),
     }
     written = (
         f"{name}: {str(value).lower() if isinstance(value, bool) else value}"

@@ -46,10 +46,7 @@ class _Terms(Treeprocessor):
     def __init__(self, md: Markdown, glossary: Glossary) -> None:
         super().__init__(md)
         self._unseen = {term.name: term for term in glossary.terms}
-        longest_first = sorted(
-            [*self._unseen, *glossary.unrelated], key=len, reverse=True
-        )
-        self._pattern = re.compile("|".join(map(re.escape, longest_first)))
+        self._pattern = glossary.pattern
 
     def run(self, root: Element) -> None:
         children = list(root)

@@ -4,8 +4,9 @@ import html
 import re
 from collections.abc import Iterator
 
-from bookkit.problems import Place, Problem
-from bookkit.weave.page import Example, Figure, Html, Markup, Passage, Shown, WovenPage
+from bookkit.editions.places import places_of
+from bookkit.problems import Problem
+from bookkit.weave.page import WovenPage
 
 _NOT_PROSE = re.compile(
     r"<(pre|code|math|script|style|svg|textarea)\b.*?</\1>|<!--output-->.*?<!--/output-->",
@@ -21,33 +22,6 @@ _MARKDOWN = re.compile(
 _UNKNOWN_TAG = re.compile(
     r"<(?![a-z][\w-]*[\s/>])[A-Za-z][^<>\n]*>|<[a-z]\w* [^<>=\n]*[一-鿿]"
 )
-
-
-def places_of(page: WovenPage, pattern: str) -> list[Place]:
-    """Each line where the page's Markdown or HTML has something that matches."""
-    found = []
-    for piece in page.pieces:
-        if isinstance(piece, Example):
-            shown = " ".join(map(_markup_of, piece.shown))
-            found += [piece.cell.place] if re.search(pattern, shown) else []
-        for part in piece.parts if isinstance(piece, Passage) else ():
-            if isinstance(part, Markup):
-                for match in re.finditer(pattern, part.text):
-                    found.append(
-                        part.place.down(part.text.count("\n", 0, match.start()))
-                    )
-    return found
-
-
-def _markup_of(shown: Shown) -> str:
-    if isinstance(shown, Html):
-        return shown.markup
-    parts = (
-        shown.pictures[0].caption
-        if isinstance(shown, Figure)
-        else getattr(shown, "parts", ())
-    )
-    return " ".join(part.text for part in parts if isinstance(part, Markup))
 
 
 def leftovers(page: WovenPage, content: str) -> Iterator[Problem]:

@@ -1,0 +1,1 @@
+"""Reads a page's Markdown, alike for the site and for paper."""
