@@ -1,6 +1,7 @@
 """Builds the book before MkDocs empties the site's folder, then hands it the pages."""
 
 import contextlib
+import fnmatch
 import logging
 import os
 import tempfile
@@ -24,7 +25,7 @@ from mkdocs.utils import write_file
 from bookkit.editions.provenance import provenance
 from bookkit.editions.site.edition import make_site, preload
 from bookkit.editions.site.offers import with_offers
-from bookkit.editions.site.trimming import trim_styles
+from bookkit.editions.site.trimming import SHEET, trim_styles
 from bookkit.editions.volume import Refused, Volume
 from bookkit.memo import Memo
 from bookkit.pipeline import Pipeline
@@ -93,6 +94,9 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(50)  # before mkdocs-jupyter, where a site lists it, takes notebooks
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        for uri in fnmatch.filter(files.src_uris, SHEET):
+            # As if generated, or `--dirty` would keep the one that was trimmed.
+            files.src_uris[uri].content_bytes = files.src_uris[uri].content_bytes
         return Files(
             page_file(uri, file.inclusion, config)
             if is_page(uri) and file.src_dir == config.docs_dir

@@ -77,3 +77,8 @@ def test_a_site_keeps_the_styles_that_its_pages_and_scripts_use(book):
     assert b".admonition.bug" in sheet
     assert b".md-tag{" in sheet
     assert b".md-post{" not in sheet
+
+    book.write({"docs/index.md": '!!! danger "险"\n\n    正文'})
+    assert book.command("mkdocs", "build", "--dirty").ok
+    (sheet,) = (v for k, v in book.files().items() if "stylesheets/main" in k)
+    assert b".admonition.danger" in sheet

@@ -4,6 +4,7 @@ import re
 from collections.abc import Set
 from pathlib import Path
 
+SHEET = "assets/stylesheets/main.*.min.css"
 _RULE = re.compile(r"([^{};]+)(\{[^{}]*\})")
 _COMMA = re.compile(r",(?![^()\[\]]*[)\]])")
 _CONDITION = re.compile(r"\(.*\)|\[[^\]]*\]")  # `:not(.x)` holds without any `.x`
@@ -29,7 +30,7 @@ def trim_styles(site: Path) -> None:
         if _FOREIGN.isdisjoint(script.relative_to(site).parts)
     }
     words = set(_WORD.findall(" ".join(texts)))
-    for sheet in site.glob("assets/stylesheets/main.*.min.css"):
+    for sheet in site.glob(SHEET):
         sheet.write_bytes(trimmed(sheet.read_text("utf-8"), words).encode())
 
 
