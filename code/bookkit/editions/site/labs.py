@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from bookkit.editions.notebook.cells import code_cell
 from bookkit.store import Store, digest
 from bookkit.weave.page import WovenPage
 
@@ -45,14 +46,8 @@ def _codes(page: WovenPage) -> list[str]:
 def _convert(codes: list[str]) -> dict[str, str]:
     from mkdocs_jupyter.convert import nb2html  # slow to import
 
-    blank: dict[str, object] = {
-        "cell_type": "code",
-        "metadata": {},
-        "outputs": [],
-        "execution_count": None,
-    }
     notebook = {
-        "cells": [{**blank, "source": code} for code in codes],
+        "cells": [*map(code_cell, codes)],
         "metadata": {"language_info": {"name": "python", "pygments_lexer": "ipython3"}},
         "nbformat": 4,
         "nbformat_minor": 4,
