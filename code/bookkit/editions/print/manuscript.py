@@ -8,17 +8,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
+from bookkit.editions.addresses import is_elsewhere
+from bookkit.editions.places import dead_link, places_of
 from bookkit.editions.print.answers import take_answers
 from bookkit.editions.print.reading import read_page
 from bookkit.editions.print.tree import HEADINGS, Node
-from bookkit.editions.site.leftovers import places_of
 from bookkit.editions.volume import Refused, Volume
 from bookkit.problems import Place, Problem
 from bookkit.store import digest
 from bookkit.weave.page import WovenPage
 
 _IMAGES = (".svg", ".png", ".jpg", ".jpeg", ".gif")
-_ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]+:|//")
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,8 @@ class Manuscript:
     images: Mapping[str, bytes]
     """By the `src` of an `img`."""
 
-
-def is_printed(uri: str, pages: Mapping[str, WovenPage]) -> bool:
-    """`print: false` leaves out a page and, in a folder's `index.md`, the folder."""
-    folders = itertools.accumulate(uri.split("/")[:-1], posixpath.join)
-    deciding = [uri, *(f"{folder}/index.md" for folder in folders)]
-    said = (pages[u].meta.get("print") for u in deciding if u in pages)
-    return next((value for value in said if value is not None), True) is not False
+    def walk(self) -> Iterator[Node]:
+        return (node for chapter in self.chapters for node in chapter.walk())
 
 
 def book_id(uri: str, anchor: str = "") -> str:
@@ -60,11 +55,7 @@ def book_id(uri: str, anchor: str = "") -> str:
 
 def bind(volume: Volume) -> Manuscript:
     """Raises `Refused`."""
-    problems = [
-        Problem(Place(page.name), "`print` is true or false. Mend the front matter")
-        for page in volume.pages.values()
-        if not isinstance(page.meta.get("print", True), bool)
-    ]
+    problems: list[Problem] = []
     chapters = list(_chapters(volume, problems))
     if not chapters:
         raise ValueError("there is no page to print")
@@ -86,19 +77,15 @@ def bind(volume: Volume) -> Manuscript:
 
 
 def _chapters(volume: Volume, problems: list[Problem]) -> Iterator[Chapter]:
-    seen: set[str] = set()
-    for index, section in enumerate(volume.publication.contents):
-        uris = [u for u in section.uris if is_printed(u, volume.pages)]
-        uris = [u for u in dict.fromkeys(uris) if u not in seen]
-        seen.update(uris)
-        if section.title and uris:
-            place = Place(volume.pages[uris[0]].name)
+    for index, section in enumerate(volume.printed()):
+        if section.title:
+            place = Place(volume.pages[section.uris[0]].name)
             number, _, title = section.title.rpartition("\u3000")
             attributes = {"id": f"part-{index}", "number": number}
             heading = Node("h1", place, [title], attributes)
             yield Chapter(heading, Node("div", place), is_part=True)
         letters = iter(string.ascii_uppercase if section.title == "附录" else "")
-        for uri in uris:
+        for uri in section.uris:
             page = volume.pages[uri]
             body = read_page(page, volume.publication, problems)
             heading = _take_title(page, body, volume.publication.title)
@@ -145,7 +132,7 @@ class _Binder:
 
     def bind(self, chapter: Chapter) -> None:
         page = self._volume.pages[chapter.uri]
-        seen, credited = {chapter.heading.attributes.pop("id", ""), ""}, {""}
+        seen = {chapter.heading.attributes.pop("id", ""), ""}
         for node in list(chapter.walk()):
             if (anchor := node.attributes.pop("id", "")) not in seen:
                 seen.add(anchor)
@@ -157,19 +144,17 @@ class _Binder:
             elif node.tag == "img":
                 self._image(page, node)
         chapter.heading.attributes["id"] = book_id(page.uri)
-        _credit(chapter.body, credited)
-
-    def _complain(self, page: WovenPage, node: Node, typed: str, message: str) -> None:
-        places = places_of(page, re.escape(typed)) or [node.place]
-        self._problems += [Problem(place, message) for place in places]
+        _credit(chapter.body, {""})
 
     def _link(self, page: WovenPage, node: Node) -> None:
         address, why = node["href"], ""
-        if _ELSEWHERE.match(address):
+        if is_elsewhere(address):
             return
         target = self._addresses.target(page.uri, address)
         anchor = unquote(urlsplit(address).fragment)
-        if target in self._anchors:
+        if self._addresses.is_edition(address):
+            node.tag = "span"
+        elif target in self._anchors:
             if anchor and anchor not in self._anchors[target]:
                 why = "that page has no such anchor"
             anchor = "" if anchor == self._titles[target] else anchor
@@ -178,23 +163,23 @@ class _Binder:
             why = "no such file is in the book"
         elif site := self._addresses.site_url:
             path = quote(self._addresses.resolve(page.uri, address), safe="/#%?=&")
-            node.attributes["href"] = urljoin(site.rstrip("/") + "/", path)
+            node.attributes["href"] = urljoin(site, path)
         else:
             node.tag = "span"
         if why:
-            message = f"this is a link '{address}', but {why}. Mend it, or remove it"
-            self._complain(page, node, address, message)
+            self._problems += dead_link(page, address, why)
 
     def _image(self, page: WovenPage, node: Node) -> None:
         uri = node["file"] or self._addresses.target(page.uri, node["src"])
         suffix = posixpath.splitext(uri)[1].lower()
         known = uri in page.files or uri in self._addresses.urls
-        if not known or suffix not in _IMAGES or _ELSEWHERE.match(node["src"]):
+        if not known or suffix not in _IMAGES or is_elsewhere(node["src"]):
             message = (
                 f"the image '{node['src'][:80] or uri}' cannot be printed. "
                 f"Use a file of the book that ends in {', '.join(_IMAGES)}"
             )
-            self._complain(page, node, node["src"] or uri, message)
+            places = places_of(page, re.escape(node["src"] or uri)) or [node.place]
+            self._problems += [Problem(place, message) for place in places]
             return
         content = page.files.get(uri) or (self._volume.settings.docs / uri).read_bytes()
         node.attributes["src"] = digest(content)[:16] + suffix

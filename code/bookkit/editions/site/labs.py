@@ -11,8 +11,9 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from bookkit.editions.notebook.cells import code_cell
 from bookkit.store import Store, digest
-from bookkit.weave.page import Example, WovenPage
+from bookkit.weave.page import WovenPage
 
 _LISTING = re.compile(r'<div class="highlight-ipynb[^>]*><pre>(.*?)</pre>', re.DOTALL)
 
@@ -39,21 +40,14 @@ def warm_up() -> None:
 
 
 def _codes(page: WovenPage) -> list[str]:
-    cells = [piece.cell for piece in page.pieces if isinstance(piece, Example)]
-    return [cell.code for cell in cells if cell.in_notebook and cell.code]
+    return [cell.code for cell in page.cells if cell.in_notebook and cell.code]
 
 
 def _convert(codes: list[str]) -> dict[str, str]:
     from mkdocs_jupyter.convert import nb2html  # slow to import
 
-    blank: dict[str, object] = {
-        "cell_type": "code",
-        "metadata": {},
-        "outputs": [],
-        "execution_count": None,
-    }
     notebook = {
-        "cells": [{**blank, "source": code} for code in codes],
+        "cells": [*map(code_cell, codes)],
         "metadata": {"language_info": {"name": "python", "pygments_lexer": "ipython3"}},
         "nbformat": 4,
         "nbformat_minor": 4,
