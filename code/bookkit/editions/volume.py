@@ -11,7 +11,7 @@ from markdown import Extension, Markdown
 
 from bookkit.editions.addresses import Addresses
 from bookkit.editions.provenance import Provenance
-from bookkit.problems import Place, Problem
+from bookkit.problems import Problem
 from bookkit.settings import Settings
 from bookkit.weave.page import WovenPage
 
@@ -70,14 +70,7 @@ class Volume:
         return [line for line in lines if line]
 
     def printed(self) -> list[Section]:
-        """The contents, with each page once. Raises `Refused` or `ValueError`."""
-        unclear = [
-            Problem(Place(page.name), "`print` is true or false. Mend the front matter")
-            for page in self.pages.values()
-            if not isinstance(page.meta.get("print", True), bool)
-        ]
-        if unclear:
-            raise Refused(unclear)
+        """The contents, with each page once. Raises `ValueError`."""
         sections, left = [], set(filter(self._is_printed, self.pages))
         for section in self.publication.contents:
             for uri in section.uris:

@@ -57,7 +57,7 @@ class Glossary:
 
 def read_glossary(page: WovenPage) -> Glossary:
     text = "".join(as_text(p.parts) for p in page.pieces if isinstance(p, Passage))
-    related = page.meta.get("related") or {}
+    related = page.meta.get("related", {})
     terms = []
     for entry in _ENTRY.finditer(text):
         senses = re.findall(r"^: +(.*\S)", entry["senses"], re.MULTILINE)
@@ -77,4 +77,4 @@ def read_glossary(page: WovenPage) -> Glossary:
                 tuple(related.get(entry["name"], ())),
             )
         )
-    return Glossary(page.uri, tuple(terms), tuple(page.meta.get("unrelated") or ()))
+    return Glossary(page.uri, tuple(terms), tuple(page.meta.get("unrelated", ())))

@@ -57,24 +57,11 @@ def read_notation(page: WovenPage) -> Notation:
             link = found[2]
             meaning[0] = Markup(found.string[found.end() :], place)
         senses.append(Sense(symbols, tuple(map(_unlinked, meaning)), link))
-    listed, foreign = page.meta.get("borrowed") or {}, page.meta.get("foreign") or []
-    if not isinstance(listed, dict) or not all(
-        map(_are_words, [foreign, *listed.values()])
-    ):
-        message = (
-            "its front matter is misshapen. "
-            "Write `borrowed: {page.md#节: [a, b]}` and `foreign: [别的书]`"
-        )
-        problems.append(Problem(Place(page.name), message))
-        listed, foreign = {}, []
+    listed, foreign = page.meta.get("borrowed", {}), page.meta.get("foreign", [])
     borrowed = (Borrowed(tuple(letters), str(at)) for at, letters in listed.items())
     return Notation(
         page.uri, tuple(senses), tuple(borrowed), tuple(foreign), tuple(problems)
     )
-
-
-def _are_words(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(one, str) for one in value)
 
 
 def _unlinked(part: Part) -> Part:

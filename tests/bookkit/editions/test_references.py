@@ -99,7 +99,7 @@ def test_borrowed_letters_and_other_books_letters_get_no_tip(book):
         ({"front": "borrowed: {a.md#四: [b]}"}, "'a.md#四', which is not in the book"),
         ({"front": "borrowed: {c.md: [b]}"}, "'c.md', which is not in the book"),
         ({"front": r"borrowed: {a.md: [\bogus]}"}, "Write a symbol in TeX"),
-        ({"front": "borrowed: [b]"}, "front matter is misshapen"),
+        ({"front": "borrowed: [b]"}, "`borrowed` is like"),
     ],
 )
 def test_a_fault_in_the_notation_is_reported(book, change, message):

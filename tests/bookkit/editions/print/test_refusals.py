@@ -85,8 +85,6 @@ def test_without_a_site_a_link_to_a_page_left_out_is_text(book):
     (chapter,) = bind(volume_with(book, "[去](b.md)")).chapters
     assert chapter.body.text == "开头。去"
     assert "a" not in [node.tag for node in chapter.walk()]
-    book.write({"docs/b.md": "---\nprint: never\n---\n# 乙\n"})
-    assert "docs/b.md:1: `print` is true or false" in refusal(bind, volume_of(book))
 
 
 @pytest.mark.slow
