@@ -29,6 +29,24 @@ QUERIES = {
     "kmeans": "kmeans/",
     "EM算法": "gaussian-mixture/",
     "PCA降维": "pca/",
+    "特征分桶": "tables/#猜不出形状就分箱",
+}
+SLIPS = {
+    "残插图怎么看": "残差图怎么看",
+    "和函数是什么": "核函数是什么",
+    "多重贡献性": "多重共线性",
+    "随机深林": "随机森林",  # sh for s
+    "制信区间": "置信区间",
+    "k进邻": "k近邻",
+    "过拟和与正则话": "过拟合与正则化",
+    "轮廊系数": "轮廓系数",  # alike in shape
+    "gradiant descent": "gradient descent",
+    # No slips, though each is one character from a term or two from a word.
+    "交叉验证比留出法好在哪": "",
+    "初始中心选不好会怎样": "",
+    "损失和函数的关系": "",
+    "why nonlinearity": "",
+    "argpartition top10": "",
 }
 FILES = {
     "docs/index.md": "# 首页\n",
@@ -41,6 +59,7 @@ FILES = {
 }
 LINKS = ".book-search a"
 FIRST = "(query) => bookSearch.engine(bookSearch.index)(query).hits[0]?.location"
+MEANT = "(query) => bookSearch.engine(bookSearch.index)(query).meant"
 MISLED = """() => {
   const search = bookSearch.engine(bookSearch.index);
   const places = (name) => bookSearch.index.terms
@@ -85,6 +104,13 @@ def test_hard_queries_and_every_name_of_a_term_lead_to_their_section(visit):
     first = {query: unquote(page.evaluate(FIRST, query) or "") for query in QUERIES}
     assert {q: at for q, at in first.items() if QUERIES[q] not in at} == {}
     assert page.evaluate(MISLED) == []
+
+
+def test_slips_are_mended_and_right_words_are_left_alone(visit):
+    page = visit("")
+    search(page, "招回率")
+    expect(page.locator(".book-search [role=status]")).to_contain_text("按“召回率”")
+    assert {query: page.evaluate(MEANT, query) for query in SLIPS} == SLIPS
 
 
 def test_a_symbol_finds_its_meaning(visit):

@@ -11,7 +11,7 @@ from pathlib import Path
 from bookkit.editions.provenance import Provenance
 
 _OLDEST_PANDOC = (3, 9)
-_PACKAGES = ("typst", "noto_cjk_sans_jp_bold", "pypinyin")
+_PACKAGES = ("typst", "noto_cjk_sans_jp_bold")
 
 
 def missing_for_epub() -> list[str]:

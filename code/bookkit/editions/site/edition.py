@@ -143,7 +143,9 @@ def make_site(volume: Volume, memo: Memo, preview: bool) -> SiteEdition:
     reasons = ". ".join(dict.fromkeys(lacking.values()))
     missing = [f"{'; '.join(lacking)}: {reasons}"] if lacking else []
     sections = [section for one in made.values() for section in one.sections]
-    files[search.INDEX_URI] = search.index(sections, glossary, notation, addresses)
+    files[search.INDEX_URI] = search.index(
+        sections, glossary, notation, addresses, memo
+    )
     return SiteEdition(pages, files, tuple(problems), tuple(missing))
 
 

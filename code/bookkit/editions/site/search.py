@@ -6,11 +6,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
 from bookkit.editions.addresses import Addresses
 from bookkit.editions.site.links import anchors_in
+from bookkit.editions.site.sounds import homophones
+from bookkit.memo import Memo
 from bookkit.tex.mathml import plain_text, typeset
 from bookkit.weave.glossary import Glossary
 from bookkit.weave.notation import Notation
@@ -43,7 +46,7 @@ class Section:
 
 def sections(page: WovenPage, content: str, title: str, url: str) -> Iterator[Section]:
     """The first is the top of the page."""
-    settings = page.meta.get("search") or {}
+    settings = page.meta.get("search", {})
     if settings.get("exclude") or page.running:
         return
     top, *rest = _HEADING.split(_UNSEARCHABLE.sub(" ", content))
@@ -79,13 +82,16 @@ def index(
     glossary: Glossary,
     notation: Notation,
     addresses: Addresses,
+    memo: Memo,
 ) -> bytes:
     """A script, since a page that is opened from a disk may fetch nothing else."""
     rows = [[s.location, s.path, s.asked, s.text, s.code, s.boost] for s in found]
+    names = "".join(name for t in glossary.terms for name in (*t.names, *t.related))
     data = {
         "sections": rows,
         "terms": [*_terms(found, glossary, addresses)],
         "symbols": [*_symbols(found, notation, addresses)],
+        "sounds": memo("sounds", names, partial(homophones, names)),
     }
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     return f"bookSearch.index = {text};".encode(errors="replace")

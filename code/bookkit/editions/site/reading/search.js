@@ -5,6 +5,7 @@ const bookSearch = {};
   if (!dialog) return;
   const here = document.currentScript.src;
   const status = dialog.querySelector("[role=status]");
+  const PARTS = ["index", "spelling", "query", "rank", "excerpt", "marks", "results"];
   const loading = new Map();
   // Plain scripts, which a page opened from a disk may load too.
   const load = (name) => {
@@ -23,7 +24,7 @@ const bookSearch = {};
   async function getReady() {
     status.textContent = "正在加载索引…";
     try {
-      await Promise.all(["index", "query", "rank", "marks", "results"].map(load));
+      await Promise.all(PARTS.map(load));
     } catch (error) {
       status.textContent = "索引没能加载。检查网络之后，再输入一次";
       ready = undefined;
