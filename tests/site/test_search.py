@@ -41,12 +41,15 @@ SLIPS = {
     "过拟和与正则话": "过拟合与正则化",
     "轮廊系数": "轮廓系数",  # alike in shape
     "gradiant descent": "gradient descent",
+    "early_stopping_rounds": "early stopping rounds",
+    "PermutationImportanceExplainer": "permutation importance explainer",
     # No slips, though each is one character from a term or two from a word.
     "交叉验证比留出法好在哪": "",
     "初始中心选不好会怎样": "",
     "损失和函数的关系": "",
     "why nonlinearity": "",
     "argpartition top10": "",
+    "StandardScaler n_neighbors": "",
 }
 FILES = {
     "docs/index.md": "# 首页\n",

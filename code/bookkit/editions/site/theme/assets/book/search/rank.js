@@ -74,7 +74,7 @@ bookSearch.engine = ({ sections: rows, terms, symbols, sounds }) => {
   }
 
   return (query) => {
-    const typed = fold(query).slice(0, 80).trim();
+    const typed = query.normalize("NFKC").slice(0, 80).trim();
     const meant = mend(typed);
     const { clues, telling, term, asking } = read(meant);
     const surveyed = (clue) => ({ ...clue, ...survey(clue.key) });
@@ -96,6 +96,6 @@ bookSearch.engine = ({ sections: rows, terms, symbols, sounds }) => {
       .map(({ section, term }) => bookSearch.excerpt(section, strong, term));
     // `alpha` is more often a parameter than a letter.
     hits.splice(/^[a-z]{2}/i.test(query) ? 3 : 0, 0, ...meanings(query));
-    return { hits, meant: meant === typed ? "" : meant };
+    return { hits, meant: meant === fold(typed) ? "" : meant };
   };
 };

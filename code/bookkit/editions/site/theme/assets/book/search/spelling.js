@@ -27,11 +27,14 @@ bookSearch.speller = (everything, names, sounds) => {
     return old[b.length];
   }
 
-  function respell(word) {
+  function respell(typed) {
+    const word = typed.toLowerCase();
     if (word.length < 4 || everything.includes(word)) return word;
     // A name may be typed without its gaps: kmeans.
     if (names.some((name) => name.replace(/[\s–-]/g, "") === word)) return word;
-    let [best, least] = [word, word.length < 7 ? 2 : 3];
+    // Failing a near word, a name from code that the book lacks is the words in it.
+    const words = typed.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/_/g, " ");
+    let [best, least] = [words, word.length < 7 ? 2 : 3];
     for (const [known, uses] of vocabulary) {
       if (Math.abs(known.length - word.length) > 2) continue;
       const cost = distance(word, known) + (word[0] !== known[0]) + 1 / (2 + uses);
@@ -79,5 +82,5 @@ bookSearch.speller = (everything, names, sounds) => {
     return most ? rewrite(best) : text;
   }
 
-  return (text) => rewrite(text.replace(/[a-z][a-z_]*/g, respell));
+  return (text) => rewrite(bookSearch.fold(text.replace(/[a-z][a-z_]*/gi, respell)));
 };
