@@ -1,7 +1,7 @@
 """What a reader waits for, in Chromium at a phone's width.
 
-queries.json was written by a model that saw the book's prose, and neither the engine
-nor the search hints. It is for measuring: tune nothing to it.
+The *queries.json files were written by a model that saw the book's prose, and neither
+the engine nor the search hints. They are for measuring: tune nothing to them.
 """
 
 import contextlib
@@ -124,21 +124,24 @@ def searches(page):
         page.locator(".book-search a").first.wait_for()
 
     opened = timed(first)
-    asked = json.loads(Path(__file__).with_name("queries.json").read_bytes())
-    found = page.evaluate(SEARCH, [one["query"] for one in asked])
-    right = [
-        sum(
-            any(unquote(place) in one["right"] for place in places[:top])
-            for one, (places, _) in zip(asked, found, strict=True)
+    figures = [f"{opened:.1f} s to open"]
+    for path in sorted(Path(__file__).parent.glob("*queries.json")):
+        asked = json.loads(path.read_bytes())
+        found = page.evaluate(SEARCH, [one["query"] for one in asked])
+        right = [
+            sum(
+                any(unquote(place) in one["right"] for place in places[:top])
+                for one, (places, _) in zip(asked, found, strict=True)
+            )
+            for top in (1, 3)
+        ]
+        each = statistics.median(spent for _, spent in found)
+        figures.append(
+            f"{path.name}: {each:.0f} ms each; of {len(asked)}, "
+            f"{right[0]} right at once, {right[1]} within three"
         )
-        for top in (1, 3)
-    ]
-    each = statistics.median(spent for _, spent in found)
     page.keyboard.press("Escape")
-    return (
-        f"{opened:.1f} s, then {each:.0f} ms. Of {len(asked)} queries, "
-        f"{right[0]} right at once, {right[1]} within three"
-    )
+    return ". ".join(figures)
 
 
 def drags(page, top):

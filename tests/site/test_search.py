@@ -1,10 +1,12 @@
 """A reader's words open the section that answers them."""
 
+import json
 import re
 from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
+from real_book import REPOSITORY
 from scratch_book import ScratchBook, fence
 
 QUERIES = {
@@ -114,6 +116,21 @@ def test_slips_are_mended_and_right_words_are_left_alone(visit):
     search(page, "招回率")
     expect(page.locator(".book-search [role=status]")).to_contain_text("按“召回率”")
     assert {query: page.evaluate(MEANT, query) for query in SLIPS} == SLIPS
+
+
+@pytest.mark.parametrize("name", ["queries.json", "unusual_queries.json"])
+def test_no_hint_gives_away_a_benchmark_query_and_its_answers_exist(visit, name):
+    def bare(words):
+        return "".join(words.lower().split())
+
+    page = visit("")
+    search(page, "书")
+    sections = page.evaluate("bookSearch.index.sections.map((row) => row.slice(0, 3))")
+    asked = json.loads((REPOSITORY / "tests/benchmarks" / name).read_bytes())
+    hints = {bare(hint) for _, _, hints in sections for hint in hints}
+    assert {bare(one["query"]) for one in asked} & hints == set()
+    places = {unquote(place) for place, _, _ in sections}
+    assert {place for one in asked for place in one["right"]} - places == set()
 
 
 def test_a_symbol_finds_its_meaning(visit):
