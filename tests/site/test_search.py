@@ -55,12 +55,14 @@ SLIPS = {
 }
 FILES = {
     "docs/index.md": "# 首页\n",
-    "docs/a.md": "# 甲\n\n## 前言\n\n逻辑回归一章。\n\n## 缩放\n\n"
-    "<!-- 搜索：量纲不一样怎么办 -->\n\n"
+    "docs/a.md": "# 甲\n\n## 前言\n\n逻辑回归一章，0.05。\n\n## 缩放\n\n"
+    "<!-- 搜索：量纲不一样怎么办；as_integer_ratio -->\n\n"
+    + "门槛取 0.5，$a=b$ 而 $e^z$ 不变。\n\n"
     + "填充。\n\n" * 60
     + '??? note "细节"\n\n    要做归一化，'
     + "`<img src=x onerror=alert(1)>`。\n\n## 代码\n\n"
-    + fence("from fractions import Fraction\nprint('printed' + 'word')"),
+    + fence("from fractions import Fraction\nprint('printed' + 'word')")
+    + fence("Fraction(1).as_integer_ratio()"),
 }
 LINKS = ".book-search a"
 FIRST = "(query) => bookSearch.engine(bookSearch.index)(query).hits[0]?.location"
@@ -138,6 +140,15 @@ def test_a_symbol_finds_its_meaning(visit):
     expect(search(page, "∇").first).to_contain_text("梯度")
     page.locator(".book-search input").fill("\\eta")
     expect(page.locator(LINKS).first).to_contain_text("学习率")
+    page.keyboard.press("Enter")
+    expect(page.locator("tr", has=page.locator("mark")).first).to_be_in_viewport()
+
+
+def test_a_sliders_label_is_not_marked(visit):
+    page = visit("linear/gradient-descent/?h=学习率#步子该迈多大")
+    expect(page.locator("article mark").first).to_be_visible()
+    expect(page.locator(".book-control output").first).to_contain_text("学习率")
+    expect(page.locator(".book-control mark")).to_have_count(0)
 
 
 def test_the_index_loads_when_search_opens_and_a_failure_can_be_retried(page):
@@ -168,11 +179,18 @@ def test_the_words_are_marked_and_in_view_on_arrival(page):
         ("fration", "代码"),
         ("量纲不同", "缩放"),
         ("<img src", "缩放"),
+        ("as_integer_ratio", "代码"),  # where it is shown, before where it is hinted
     ],
 )
 def test_code_and_an_authors_hints_are_searched(page, small_site, query, section):
     expect(search(page, query).first.locator("b")).to_have_text(section)
     assert "量纲" not in (small_site / "a/index.html").read_text(encoding="utf-8")
+
+
+def test_a_decimal_is_one_word_and_no_formula_is_flattened_wrongly(page):
+    expect(search(page, "0.5").locator("span")).to_have_text(
+        [re.compile("^门槛取 0.5，a=b 而 … 不变。")]
+    )
 
 
 @pytest.mark.parametrize("query", ["<qqq zzz=(*+[ 魑魅", "printedword", "\\"])

@@ -27,6 +27,7 @@ _UNSEARCHABLE = re.compile(
 )
 _LISTING = re.compile(r'<pre\b.*?</pre>|<div class="book-source">.*?</div>', re.DOTALL)
 _FORMULAS = re.compile(r"<math\b.*?</math>", re.DOTALL)
+_STACKED = re.compile(r"<m(sup|subsup|frac|sqrt|root|table|under|over|multi)")
 _HEADING = re.compile(r'<h([1-6])[^>]*? id="([^"]*)"[^>]*>(.*?)</h\1>', re.DOTALL)
 
 
@@ -118,7 +119,7 @@ def _terms(
 
 
 def _symbols(
-    found: Iterable[Section], notation: Notation, addresses: Addresses
+    found: Sequence[Section], notation: Notation, addresses: Addresses
 ) -> Iterator[dict[str, Any]]:
     titles = {section.location: section.path[0] for section in found}
     for sense in notation.senses:
@@ -126,13 +127,19 @@ def _symbols(
         shown = [_formula(tex) for tex in sense.symbols]
         signs = [c for c in "".join(shown) if unicodedata.category(c) == "Sm"]
         commands = re.findall(r"\\([a-zA-Z]+)", "".join(sense.symbols))
-        meaning = (
+        meaning = "".join(
             _readable(p.tex) if isinstance(p, Math) else p.text for p in sense.meaning
-        )
+        ).strip()
+        words = [] if sense.link else [max(re.split(r"[^一-鿿]", meaning), key=len)]
+        if words:  # A row has no anchor, so the reader is led to its words.
+            tables = (s for s in found if s.location.startswith(f"{location}#"))
+            having = (s.location for s in tables if words[0] in s.text)
+            location = next(having, location)
         yield {
             "names": sorted({*shown, *(one[:1] for one in shown), *signs, *commands}),
             "symbol": "，".join(shown),
-            "meaning": "".join(meaning).strip(),
+            "meaning": meaning,
+            "words": words,
             "location": location,
             "above": titles.get(location.partition("#")[0], ""),
         }
@@ -151,10 +158,10 @@ def _readable(tex: str) -> str:
 
 
 def _words(markup: str) -> str:
-    """A short formula is a word, such as L2. A long one would be nonsense as text."""
+    """A short, flat formula stays, such as L2. Others would be wrong as text."""
 
     def short(formula: re.Match[str]) -> str:
         text = unicodedata.normalize("NFKC", plain_text(formula[0]))
-        return text if len(text) < 3 and text.isalnum() else "…"
+        return text if len(text) <= 12 and not _STACKED.search(formula[0]) else "…"
 
     return " ".join(plain_text(_FORMULAS.sub(short, markup)).split())

@@ -36,7 +36,9 @@ def _fault(term: Term, content: str) -> str:
         return "has no anchor"
     if not (section := section_of(content, term.link)):
         return ""  # a dead anchor, which is reported as such
-    text = _folded(plain_text(content[section.start : section.stop]))
+    # Not in a listing, where DecisionTreeClassifier would pass for "decision tree".
+    prose = re.sub(r"(?s)<pre\b.*?</pre>", "", content[section.start : section.stop])
+    text = _folded(plain_text(prose))
     if any(_folded(name) in text for name in term.names):
         return ""
     return "leads to a section that has none of its names"

@@ -23,7 +23,8 @@ bookSearch.excerpt = (section, clues, term) => {
   }
 
   const sentences = section.shown.match(/[^。？！；]+[。？！；]?/g) || [""];
-  const worths = sentences.map(worth);
+  // Of two that are as good, the one with fewer formulas left out reads better.
+  const worths = sentences.map((one) => worth(one) * 0.98 ** one.split("…").length);
   const best = worths.indexOf(Math.max(...worths));
   const inCode = section.names.split(" ").filter(worth).slice(0, 6);
   const title = section.path[section.path.length - 1];

@@ -11,7 +11,7 @@ bookSearch.mark = (root, words) => {
   while (walker.nextNode()) nodes.push(walker.currentNode);
   for (const node of nodes) {
     const pieces = node.data.split(pattern);
-    const taboo = "math, svg, script, style, textarea, button, .book-answer, .book-waiting";
+    const taboo = "math, svg, script, style, textarea, button, output, .book-answer, .book-waiting";
     if (pieces.length === 1 || node.parentElement.closest(taboo)) continue;
     const wrap = (piece) => {
       marks.push(Object.assign(document.createElement("mark"), { textContent: piece }));

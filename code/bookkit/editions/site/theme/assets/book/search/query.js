@@ -18,7 +18,7 @@ bookSearch.remembered = (work) => {
 bookSearch.reader = (terms) => {
   const { fold } = bookSearch;
   const WEIGHTS = { term: 1.5, related: 3, word: 1.8, char: 0.8, pair: 0.55, phrase: 1 };
-  const UNITS = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}_])+/gu;
+  const UNITS = /\p{Script=Han}|\d+\.\d+|(?:(?!\p{Script=Han})[\p{L}\p{N}_])+/gu;
   const HAN = /\p{Script=Han}/u;
   const ASKING =
     /为什么|为啥|怎么样|怎么办|怎么|怎样|如何|区别|要不要|能不能|是不是|多少|哪个|哪些|哪里/;

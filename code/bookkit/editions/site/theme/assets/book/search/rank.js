@@ -36,7 +36,7 @@ bookSearch.engine = ({ sections: rows, terms, symbols, sounds }) => {
       const [said, coded] = [pattern.test(text), pattern.test(code)];
       pages[page] = (pages[page] || 0) + asked.length + 0.2 * said;
       const own = 1.1 * asked.length ** 0.85 + 0.3 * said + 0.3 * coded;
-      return { asked, said, own, above: pattern.test(above) };
+      return { asked, said, shown: said || coded, own, above: pattern.test(above) };
     });
     // A word of substance comes back in the other questions or the text of a section that
     // is asked for with it. A turn of phrase does not, however rare it is.
@@ -68,8 +68,8 @@ bookSearch.engine = ({ sections: rows, terms, symbols, sounds }) => {
     const bare = query.normalize("NFKC").replace(/什么意思|是什么|是啥|符号|[\s?$\\]/g, "");
     return symbols
       .filter(({ names }) => names.includes(bare))
-      .map(({ symbol, meaning, location, above }) => {
-        return { location, title: symbol, above, text: meaning, words: [] };
+      .map(({ symbol, meaning, location, above, words }) => {
+        return { location, title: symbol, above, text: meaning, words };
       });
   }
 
@@ -81,13 +81,16 @@ bookSearch.engine = ({ sections: rows, terms, symbols, sounds }) => {
     const whole = sum(clues.map(surveyed), ({ weight, worth }) => weight * worth) || 1;
     const weighed = clues.map(surveyed).map((c) => ({ ...c, share: (c.weight * c.worth) / whole }));
     const strong = telling.map(surveyed);
+    // A name from code, typed alone, leads to where the page shows it.
+    const lone = !term && /^[a-z]\w+$/.test(meant) && /[a-z][A-Z]|_/.test(typed);
     const scored = sections
       .flatMap((section, at) => {
         // A term alone leads to where it is taught. A question about it may not.
         const taught = term?.section === at;
         if (!taught && !strong.some(({ uses }) => uses[at].own)) return [];
         const points = score(at, weighed, meant) + 0.25 * taught;
-        return { section, points, first: taught && !asking, term: taught ? term : undefined };
+        const first = lone ? strong[0].uses[at].shown : taught && !asking;
+        return { section, points, first, term: taught ? term : undefined };
       })
       .sort((a, b) => b.first - a.first || b.points - a.points);
     const hits = scored
