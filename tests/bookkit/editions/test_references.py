@@ -81,6 +81,33 @@ def test_a_symbol_is_told_from_its_lookalikes(book):
     assert dict(zip(expected, tips(book, "a"), strict=True)) == expected
 
 
+def test_a_number_or_a_shifted_or_primed_letter_is_an_index(book):
+    expected = {
+        r"b_1 + b_t + b_{t+1}": "截距 截距 截距",
+        r"r_{m'n} + r_{m_1n_{t-1}}": "责任，|r|<1 责任，|r|<1",
+        r"r_{t+1} + r_{m'} + b_{-t} + b_{t+m}": "",
+    }
+    assert build(book, a=[" ".join(f"${tex}$" for tex in expected), "", "", ""]).ok
+    assert dict(zip(expected, tips(book, "a"), strict=True)) == expected
+
+
+def test_a_labelled_symbol_leaves_its_letter_the_general_sense(book):
+    rows = "\n| $b_0$ | [甲](a.md#一)：起点 |\n| $d_L$ | [甲](a.md#一)：左边 |"
+    a = ["$b_0$ $b_1 + b$ $d_L$ $d_R$ $d$", "", "", ""]
+    assert build(book, a=a, tables=TABLES + rows).ok
+    assert tips(book, "a") == ["起点", "截距 截距", "左边", "", "特征"]
+
+
+def test_outside_the_chapters_only_a_lone_letter_loses_its_general_sense(book):
+    assert build(book, index=r"$\sigma(b)$").ok
+    assert tips(book, "") == ["函数"]
+
+
+def test_a_borrowed_expression_hides_its_letters_only_where_it_stands(book):
+    assert build(book, b="$(d+b)^2 + y$ $d - b$", front="borrowed: {b.md: [d+b]}").ok
+    assert tips(book, "b") == ["标签", "特征 截距"]
+
+
 def test_borrowed_letters_and_other_books_letters_get_no_tip(book):
     front = "borrowed: {a.md#二: [b, k], b.md: [L]}\nforeign: [别的书]"
     b = "$L+b$\n\n**别的书。**写作 $b$\n\n$b$"

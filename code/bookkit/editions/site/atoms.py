@@ -15,6 +15,7 @@ _SCRIPTS = {
     "mover": ("sup",),
     "munderover": ("sub", "sup"),
 }
+_SHIFT = re.compile(r"(?<=[a-z]) (?:[+−] \d+|′)")
 _HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;)\w+;")
 
 
@@ -59,10 +60,19 @@ def runs_of(mathml: str) -> tuple[Run, ...]:
             else:
                 # A capital in a subscript is a label, as L is for "left".
                 inner.append(tuple(a for a in script if not a.name.isupper()))
-                base = (replace(base[0], sub=names),) if len(base) == 1 else base
+                base = (
+                    (replace(base[0], sub=_unshifted(names)),)
+                    if len(base) == 1
+                    else base
+                )
         return base
 
     return read(root), *inner
+
+
+def _unshifted(subscript: tuple[str, ...]) -> tuple[str, ...]:
+    """t+1 and k′ are each one index, as t and k are."""
+    return tuple(_SHIFT.sub("", " ".join(subscript)).split())
 
 
 def _name(token: Element) -> str:

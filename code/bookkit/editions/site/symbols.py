@@ -23,7 +23,6 @@ from bookkit.weave.page import Markup, WovenPage
 _FORMULA = re.compile(r"<math\b[^>]* data-tex=.*?</math>", re.DOTALL)
 _OPENING_TAG = re.compile(r"<\w+")
 _ARITHMETIC = "+−=<>|/"
-_INDICES = {"i", "j", "k"}
 
 
 @dataclass(frozen=True)
@@ -47,17 +46,16 @@ class _Rule:
             return False
         if wanted.sub == atom.sub or _is_sign(wanted.name):
             return True
-        if self.is_general:  # w_j is one of the weights, but d_max could be anything
-            fitting = _INDICES.issuperset(wanted.sub + atom.sub)
-        else:
-            fitting = not wanted.sub or _are_indices(wanted.sub + atom.sub)
-        return fitting and len(wanted.sub) in (0, len(atom.sub))
+        if not wanted.sub:  # w_1 is one of the weights, but d_max could be anything
+            return not self.is_general or _are_indices(atom.sub)
+        alike = len(wanted.sub) == len(atom.sub) and _are_indices(atom.sub)
+        return alike and not _is_labelled(wanted)
 
     def rank(self, atom: Atom) -> tuple[int, ...]:
         """The closest likeness wins, and then the latest section."""
         head = self.pattern[0]
         likeness = len(self.pattern), len(head.sup), len(head.sub), head.sub == atom.sub
-        return self.sense is None, *likeness, self.where.start
+        return *likeness, self.where.start
 
 
 def explained(
@@ -134,12 +132,12 @@ def _rules(
     ]
     yield from own
     # Above its section, a letter of the chapter's own may have either meaning.
-    taken = {atom.name for rule in own for atom in rule.pattern}
+    taken = {a.name for rule in own for a in rule.pattern if not _is_labelled(a)}
     for sense in notation.senses:
         for pattern in _patterns(() if sense.link else sense.symbols, True):
             name = pattern[0].name
             # Outside the chapters, a lone letter is just a variable.
-            is_letter = len(name) == 1 and not _is_sign(name)
+            is_letter = len(pattern) == len(name) == 1 and not _is_sign(name)
             if name not in taken and (page.chapter or not is_letter):
                 yield _Rule(pattern, range(len(content)), sense)
     for one in notation.borrowed:
@@ -176,22 +174,28 @@ def _are_indices(names: Iterable[str]) -> bool:
     return all(re.fullmatch(r"[a-z]|\d+", name) for name in names)
 
 
+def _is_labelled(symbol: Atom) -> bool:
+    """In the tables, x_0 and n_L each name one thing, while x_i stands for many."""
+    return not all(re.fullmatch("[a-z]", name) for name in symbol.sub)
+
+
 def _meanings(
     runs: Iterable[Run], rules: Mapping[str, Sequence[_Rule]], position: int
 ) -> Iterator[tuple[int, list[Sense]]]:
-    """Several, where the tables explain a sign by several examples."""
+    """Several, where two rows fit equally well."""
     for run in runs:
+        borrowed_until = 0
         for at, atom in enumerate(run):
             fitting = [
                 rule
                 for rule in rules.get(atom.name, ())
                 if position in rule.where and rule.matches(run[at:])
             ]
-            if fitting and not _is_sign(atom.name):
+            ends = (at + len(rule.pattern) for rule in fitting if not rule.sense)
+            borrowed_until = max([borrowed_until, *ends])
+            if fitting and at >= borrowed_until:
                 best = max(rule.rank(atom) for rule in fitting)
-                fitting = [rule for rule in fitting if rule.rank(atom) == best]
-            senses = [rule.sense for rule in fitting if rule.sense]
-            if len(senses) == len(fitting):
+                senses = (r.sense for r in fitting if r.sense and r.rank(atom) == best)
                 yield atom.element, list(dict.fromkeys(senses))
 
 
