@@ -135,6 +135,13 @@ def test_a_fault_in_the_notation_is_reported(book, change, message):
     assert message in run.log
 
 
+def test_a_name_in_a_listing_is_no_definition(book):
+    glossary = "[决策树](a.md#一)（decision tree）\n:   解释。\n\n"
+    listing = "```text\nDecisionTreeClassifier()\n```"
+    run = build(book, [listing] * 4, glossary=glossary)
+    assert "the link of 决策树 leads to a section" in run.log
+
+
 def test_a_term_must_lead_to_a_section_that_has_one_of_its_names(book):
     entries = {
         "[近邻](a.md#一)（neighbour）": "",
