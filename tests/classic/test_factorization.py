@@ -177,3 +177,8 @@ def test_movielens_is_as_its_module_says():
     assert table.groupby("userId").size().min() == 20
     assert table.title.isna().sum() == 7
     assert not table.duplicated(["userId", "movieId"]).any()
+
+
+def test_ids_that_single_precision_may_have_merged_are_refused():
+    with pytest.raises(ValueError, match=r"below 2\*\*24"):
+        MatrixFactorization().fit(np.float32([[2**24, 1], [2**24 + 1, 1]]), [1, 5])

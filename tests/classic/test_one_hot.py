@@ -42,8 +42,27 @@ def test_numbers_in_a_list_with_text_are_sorted_as_numbers():
 
 
 def test_long_ids_stay_apart_beside_a_column_of_floats():
-    X = pd.DataFrame({"id": [2**60, 2**60 + 1], "size": [0.5, 0.5]})
-    assert_array_equal(OneHotEncoder().fit_transform(X), [[1, 0, 1], [0, 1, 1]])
+    rows = [[2**60, 0.5], [2**60 + 1, 0.5]]
+    for X in (rows, pd.DataFrame(rows), pd.DataFrame(rows).convert_dtypes()):
+        assert_array_equal(OneHotEncoder().fit_transform(X), [[1, 0, 1], [0, 1, 1]])
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.array([2**60 + 1, None, 2**60]),
+        pd.array([True, None, False]),
+        pd.Categorical(["z", None, "a"]),
+        pd.cut([9, np.nan, 1], 2),
+        pd.to_datetime(["2020-01-02", None, "2020-01-01"]),
+    ],
+    ids=lambda column: str(column.dtype),
+)
+def test_a_column_of_any_type_is_encoded_alike_alone_and_beside_another(column):
+    X = pd.DataFrame({"column": column, "flag": True})
+    expected = np.eye(3)[[1, 2, 0]]
+    assert_array_equal(OneHotEncoder().fit_transform(X[["column"]]), expected)
+    assert_array_equal(OneHotEncoder().fit_transform(X), np.c_[expected, [1, 1, 1]])
 
 
 @pytest.mark.parametrize("value", ["沪", np.nan, 1])

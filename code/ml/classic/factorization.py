@@ -70,8 +70,12 @@ def checked_pairs(X: Matrix) -> Matrix:
             f"X must have 2 columns, user id and item id, got {X.shape[1]}. "
             "Give one row for each rating, not a table of users by items."
         )
-    if X.dtype.kind == "f" and ((X % 1).any() or abs(X).max() >= 2**53):
-        raise ValueError("The ids in X must be integers (below 2**53, if floats).")
+    if X.dtype.kind == "f":
+        bits = np.finfo(X.dtype).nmant + 1  # 再大，相邻的编号就被舍入成同一个了
+        if (X % 1).any() or abs(X).max() >= 2**bits:
+            raise ValueError(
+                f"The ids in X must be integers (below 2**{bits}, if {X.dtype})."
+            )
     return X.astype(np.int64)
 
 

@@ -72,11 +72,13 @@ class OneHotEncoder(TransformerMixin, BaseEstimator):
         return np.hstack(blocks).astype(float)
 
     def _table(self, X: Matrix, reset: bool) -> Matrix:
-        table = validate_data(self, X, dtype=None, ensure_all_finite=False, reset=reset)
         # 统一类型会改变取值：整数挨着小数会被舍入，数和 NaN 挨着字符串会变成字符串
-        if isinstance(X, pd.DataFrame) and X.dtypes.nunique() > 1:
-            return X.to_numpy(object)
-        return np.array(X, dtype=object) if table.dtype.kind in "US" else table
+        if isinstance(X, pd.DataFrame):
+            X = X.astype(object)
+        elif isinstance(X, list | tuple):
+            X = np.array(X, dtype=object)
+        X = validate_data(self, X, dtype=None, ensure_all_finite=False, reset=reset)
+        return X.astype(object) if X.dtype.kind in "US" else X
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
