@@ -128,6 +128,7 @@ def test_a_frozen_model_with_other_classes_is_refused():
         (lambda: calibration_curve([0, 1], [0, 1], n_bins=0), "n_bins"),
         (lambda: calibration_curve([0, 1], [0, 1], strategy="x"), "strategy"),
         (lambda: calibration_curve(["a", "b"], [0, 1]), "pos_label"),
+        (lambda: CalibratedClassifierCV(SVC(), cv=[]).fit(*problem()), "no folds"),
         (lambda: platt_scaling([1, 1], [0, 1]), "one class"),
         (lambda: platt_scaling([0, 1], [0, np.inf]), "infinity"),
         (lambda: platt_scaling([0, 1], [0, 1, 2]), "inconsistent"),

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
 from sklearn import model_selection as reference
 from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.pipeline import make_pipeline
@@ -109,3 +110,8 @@ def test_bad_input_is_an_error_and_not_a_score(options, message):
     X, y = problem()
     with pytest.raises(ValueError, match=message):
         cross_val_score(Ridge(), **{"X": X, "y": y} | options)
+
+
+def test_rows_of_unequal_length_and_sparse_rows_are_counted():
+    for X in ([["好"], ["不", "好"], []], csr_array(np.eye(3))):
+        assert [held.tolist() for _, held in KFold(2).split(X)] == [[0, 1], [2]]

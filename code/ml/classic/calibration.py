@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import check_cv
-from sklearn.utils import Tags
+from sklearn.utils import Tags, indexable
+from sklearn.utils import _safe_indexing as take
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ml.classic._support.arrays import Labels, Matrix, Vector
@@ -115,23 +116,26 @@ class CalibratedClassifierCV(ClassifierMixin, BaseEstimator):
         self.cv = cv
 
     def fit(self, X: Matrix, y: Labels) -> Self:
-        X, y = validate_data(self, X, y)
+        X, y = indexable(X, validate_data(self, y=y))
+        # X 原样转交，收不收由 estimator 决定
+        validate_data(self, X, skip_check_array=True)
         self.classes_, _ = encode_two_classes(y)
         folds = check_cv(self.cv, y, classifier=True).split(X, y)
         if isinstance(self.estimator, FrozenEstimator):
-            folds = [(slice(None), slice(None))]
+            folds = [(np.arange(len(y)),) * 2]
         self.calibrated_classifiers_ = []
         for train, held_out in folds:
-            model = clone(self.estimator).fit(X[train], y[train])
+            model = clone(self.estimator).fit(take(X, train), y[train])
             if not np.array_equal(model.classes_, self.classes_):
                 raise ValueError(f"y must have the model's classes, {model.classes_}.")
-            a, b = platt_scaling(y[held_out], raw_scores(model, X[held_out]))
+            a, b = platt_scaling(y[held_out], raw_scores(model, take(X, held_out)))
             self.calibrated_classifiers_.append((model, a, b))
+        if not self.calibrated_classifiers_:
+            raise ValueError("cv gave no folds. A generator can be used only once.")
         return self
 
     def predict_proba(self, X: Matrix) -> Matrix:
         check_is_fitted(self)
-        X = validate_data(self, X, reset=False)
         Z = [
             linear_scores(raw_scores(model, X)[:, None], np.array([[a]]), np.array([b]))
             for model, a, b in self.calibrated_classifiers_

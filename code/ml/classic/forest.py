@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Bunch, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -64,6 +65,16 @@ def out_of_bag_accuracy(proba: Matrix, y: Labels) -> float:
     return float(np.mean(correct)) if known.any() else np.nan
 
 
+def shuffle_column(X: Matrix, j: int, rng: np.random.Generator) -> Matrix:
+    """X 的副本，第 j 列打乱了。DataFrame 的列名和各列的类型都不变。"""
+    X, order = X.copy(), rng.permutation(len(X))
+    if isinstance(X, pd.DataFrame):
+        X.isetitem(j, X.iloc[:, j].array[order])
+    else:
+        X[:, j] = X[order, j]
+    return X
+
+
 def permutation_importance(
     model: Any,
     X: Matrix,
@@ -73,14 +84,14 @@ def permutation_importance(
 ) -> Bunch:
     """把一列打乱，model.score 下降多少。"""
     check_counts(n_repeats=n_repeats)
-    # 收不收 NaN，由模型决定
-    X = check_array(X, ensure_all_finite=False)
+    # 收不收 NaN 和文字列，由模型决定
+    if not isinstance(X, pd.DataFrame):
+        X = check_array(X, ensure_all_finite=False)
     rng = make_rng(random_state)
     before = model.score(X, y)
     drops = np.empty((X.shape[1], n_repeats))
     for j, r in np.ndindex(drops.shape):
-        shuffled = X.copy()
-        shuffled[:, j] = rng.permutation(X[:, j])
+        shuffled = shuffle_column(X, j, rng)
         drops[j, r] = before - model.score(shuffled, y)
     return Bunch(
         importances=drops,

@@ -10,6 +10,7 @@ from numbers import Integral
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
@@ -32,6 +33,13 @@ def _numbers(values: ArrayLike, name: str, ndim: int) -> Matrix:
     )
 
 
+def _with_names(f: Predictor, table: object) -> Predictor:
+    """传入的是 DataFrame，交给模型的就也是：它要靠列名认出各列。"""
+    if isinstance(table, pd.DataFrame):
+        return lambda X: f(pd.DataFrame(X, columns=table.columns))
+    return f
+
+
 def _ask(f: Predictor, X: Matrix) -> Vector:
     answers = np.array(f(X), dtype=float)
     if answers.shape != (len(X),):
@@ -44,6 +52,7 @@ def _ask(f: Predictor, X: Matrix) -> Vector:
 
 def individual_curves(f: Predictor, X: Matrix, j: int, grid: Vector) -> Matrix:
     """把第 j 列依次设成 grid 里的值，其余的不动。一行是一个样本的各次预测。"""
+    f = _with_names(f, X)
     X, grid = _numbers(X, "X", 2).copy(), _numbers(grid, "grid", 1)
     if not isinstance(j, Integral) or not 0 <= j < X.shape[1]:
         raise ValueError(f"j must be a column from 0 to {X.shape[1] - 1}, got {j!r}.")
@@ -67,6 +76,10 @@ def subsets(d: int) -> Matrix:
 
 def subset_values(f: Predictor, x: Vector, background: Matrix) -> Vector:
     """每个子集的 v(S)：S 里的特征取自 x，其余的取自背景数据，预测的平均值。"""
+    named = isinstance(x, pd.Series) and isinstance(background, pd.DataFrame)
+    if named and list(x.index) != list(background.columns):
+        raise ValueError("x must have the columns of background, in the same order.")
+    f = _with_names(f, background)
     x, background = _numbers(x, "x", 1), _numbers(background, "background", 2)
     m, d = background.shape
     if len(x) != d:

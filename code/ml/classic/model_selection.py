@@ -44,7 +44,7 @@ class KFold:
 
     def split(self, X: Matrix, y: object = None, groups: object = None) -> Folds:
         """每一轮交出两组下标：训练的，检验的。"""
-        n = np.shape(X)[0]
+        n = X.shape[0] if hasattr(X, "shape") else len(X)  # 稀疏矩阵没有 len
         if n < self.n_splits:
             raise ValueError(f"Cannot split {n} samples into {self.n_splits} folds.")
         if groups is not None:

@@ -27,7 +27,9 @@ class OneVsRestClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Matrix, y: Labels) -> Self:
         """每个类别轮流当正类。只有两类时，一个分类器就够了。"""
-        X, y = validate_data(self, X, y)
+        y = validate_data(self, y=y)
+        # X 原样转交，收不收由 estimator 决定
+        validate_data(self, X, skip_check_array=True)
         self.classes_, y = encode_classes(y)
         positives = range(len(self.classes_)) if len(self.classes_) > 2 else [1]
         self.estimators_ = [
@@ -37,7 +39,6 @@ class OneVsRestClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
 
     def _ask_each(self, method: str, X: Matrix) -> list[Matrix]:
         check_is_fitted(self)
-        X = validate_data(self, X, reset=False)
         return [getattr(model, method)(X) for model in self.estimators_]
 
     @available_if(lambda self: hasattr(self.estimator, "decision_function"))
