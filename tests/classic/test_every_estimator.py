@@ -5,6 +5,7 @@ import warnings
 from inspect import signature
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone, is_classifier, is_regressor
@@ -210,6 +211,25 @@ def test_the_type_of_the_numbers_does_not_matter(model, kind):
     other, other_y = (X.tolist(), y.tolist()) if kind is list else (X.astype(kind), y)
     expected = answers(fit(model, X, y), X)
     assert_same(answers(fit(model, other, other_y), other), expected, 1e-9)
+
+
+def test_a_data_frame_gives_what_its_array_gives(model):
+    X, y = lattice(model)
+    index = np.arange(len(X))[::-1]
+    table = pd.DataFrame(X / 10, index, list("甲乙丙丁"))
+    expected = answers(fit(model, X / 10, y), X / 10)
+    assert_same(answers(fit(model, table, pd.Series(y, index)), table), expected, 1e-9)
+
+
+@pytest.mark.filterwarnings("ignore:.*never out of bag")
+def test_a_second_fit_keeps_nothing_of_the_first(model):
+    X, y = lattice(model)
+    flags = {k: v for k, v in model.get_params().items() if isinstance(v, bool)}
+    used = clone(model).set_params(**{k: not v for k, v in flags.items()})
+    used.fit(X[:30, :3], y[:30]).set_params(**flags).fit(X, y)
+    fresh = fit(model, X, y)
+    assert vars(used).keys() == vars(fresh).keys()
+    assert_same(answers(used, X) | learned(used), answers(fresh, X) | learned(fresh), 0)
 
 
 def test_seeds_work_as_in_scikit_learn(model):

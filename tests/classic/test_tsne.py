@@ -132,3 +132,8 @@ def test_repeated_rows_give_a_finite_picture(distinct):
 def test_bad_settings_are_named(options):
     with pytest.raises(ValueError, match=f"{next(iter(options))}.* must"):
         TSNE(**options).fit(problem(0)[0])
+
+
+def test_a_single_feature_is_told_to_start_at_random():
+    with pytest.raises(ValueError, match="too few features for init='pca'"):
+        TSNE(perplexity=2).fit(np.arange(6)[:, None])

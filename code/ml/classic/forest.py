@@ -144,6 +144,8 @@ class RandomForestClassifier(ClassifierMixin, BaseEstimator):
             proba = out_of_bag_proba(self.estimators_, np.array(counts), X)
             self.oob_decision_function_ = proba
             self.oob_score_ = out_of_bag_accuracy(proba, y)
+        elif hasattr(self, "oob_score_"):  # 上一片森林留下的
+            del self.oob_score_, self.oob_decision_function_
         return self
 
     def predict_proba(self, X: Matrix) -> Matrix:

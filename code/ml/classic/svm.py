@@ -167,7 +167,7 @@ class SVC(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Matrix, y: Labels) -> Self:
         self._check_parameters()
-        X, y = validate_data(self, X, y, dtype=float)
+        X, y = validate_data(self, X, y, dtype=float, order="C")
         self.classes_, y = encode_two_classes(y)
         y = 2.0 * y - 1
         self._kernel = make_kernel(self.kernel, X, self.gamma, self.degree, self.coef0)

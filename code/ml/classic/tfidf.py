@@ -62,9 +62,7 @@ class TfidfTransformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return counts
 
     def fit(self, X: Matrix, y: object = None) -> Self:
-        counts = self._counts(X, reset=True)
-        if self.use_idf:
-            self.idf_ = inverse_frequency(counts)
+        self.idf_ = inverse_frequency(self._counts(X, reset=True))
         return self
 
     def transform(self, X: Matrix) -> Matrix | csr_array:

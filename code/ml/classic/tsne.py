@@ -131,7 +131,8 @@ class TSNE(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Matrix, y: None = None) -> Self:
-        X = validate_data(self, X, dtype=float, ensure_min_samples=2)
+        # 内存里的排法不同，舍入误差就不同，足以得到另一张图
+        X = validate_data(self, X, dtype=float, order="C", ensure_min_samples=2)
         self._check_parameters(len(X))
         X = X / (np.abs(X).max() or 1)  # 距离的平方才不会溢出
         start, boost = self._start(X), self.early_exaggeration
@@ -179,6 +180,8 @@ class TSNE(TransformerMixin, BaseEstimator):
         if self.init == "random":
             return 1e-4 * check_random_state(self.random_state).standard_normal(shape)
         if self.init == "pca":
+            if X.shape[1] < self.n_components:
+                raise ValueError("X has too few features for init='pca': use 'random'.")
             Y = PCA(self.n_components).fit_transform(X)
             return 1e-4 * Y / (Y[:, 0].std() or 1)
         raise ValueError(f"init must be 'pca', 'random' or an array: {self.init!r}.")
