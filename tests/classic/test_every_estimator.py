@@ -232,6 +232,14 @@ def test_a_second_fit_keeps_nothing_of_the_first(model):
     assert_same(answers(used, X) | learned(used), answers(fresh, X) | learned(fresh), 0)
 
 
+@pytest.mark.parametrize("bad", ["0.1", np.nan])
+def test_a_setting_that_is_no_number_is_named(model, bad):
+    for name, value in model.get_params(deep=False).items():
+        if isinstance(value, float):
+            with pytest.raises(ValueError, match=name):
+                clone(model).set_params(**{name: bad}).fit(*lattice(model))
+
+
 def test_seeds_work_as_in_scikit_learn(model):
     X, y = lattice(model)
     queries = lattice(model, seed=1)[0] + 0.3

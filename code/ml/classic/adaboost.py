@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ml.classic._support.arrays import Labels, Matrix, Vector
-from ml.classic._support.fit_checks import check_counts, encode_classes
+from ml.classic._support.fit_checks import check_counts, check_positive, encode_classes
 from ml.classic.tree import DecisionTreeClassifier
 
 
@@ -88,8 +88,7 @@ class AdaBoostClassifier(ClassifierMixin, BaseEstimator):
         """训练至多 n_estimators 轮。"""
         X, y = validate_data(self, X, y, dtype=float)
         check_counts(n_estimators=self.n_estimators)
-        if not 0 < self.learning_rate < np.inf:
-            raise ValueError("learning_rate must be a finite number > 0.")
+        check_positive(learning_rate=self.learning_rate)
         self.classes_, _ = encode_classes(y)
         stump = DecisionTreeClassifier(max_depth=1)
         base = stump if self.estimator is None else self.estimator

@@ -9,7 +9,10 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import validate_data
 
 from ml.classic._support.arrays import Labels, Matrix
-from ml.classic._support.fit_checks import check_counts, check_non_negative
+from ml.classic._support.fit_checks import (
+    check_counts,
+    check_positive,
+)
 
 
 def neighborhoods(
@@ -60,9 +63,7 @@ class DBSCAN(ClusterMixin, BaseEstimator):
 
     def fit(self, X: Matrix, y: None = None) -> Self:
         check_counts(min_samples=self.min_samples)
-        check_non_negative(eps=self.eps)
-        if self.eps == 0:
-            raise ValueError("eps must be greater than 0.")
+        check_positive(eps=self.eps)
         X = validate_data(self, X, dtype=float)
         near = neighborhoods(X, self.eps)
         core = np.array([len(row) >= self.min_samples for row in near])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from numbers import Integral, Real
+from numbers import Integral
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ml.classic._support.arrays import Labels, Matrix, Vector
-from ml.classic._support.fit_checks import Seed, check_counts
+from ml.classic._support.fit_checks import Seed, check_counts, check_positive
 
 
 class Factors(NamedTuple):
@@ -119,12 +119,11 @@ class MatrixFactorization(RegressorMixin, BaseEstimator):
 
     def _check_parameters(self) -> None:
         check_counts(n_iter=self.n_iter)
-        k, alpha = self.n_components, self.alpha
+        k = self.n_components
         if not isinstance(k, Integral) or k < 0:
             raise ValueError(f"n_components must be an integer >= 0, got {k!r}.")
         # 没有惩罚，评分比未知数还少的那些行就没有唯一的解。
-        if not isinstance(alpha, Real) or not 0 < alpha < np.inf:
-            raise ValueError(f"alpha must be a finite number > 0, got {alpha!r}.")
+        check_positive(alpha=self.alpha)
 
     def predict(self, X: Matrix) -> Vector:
         check_is_fitted(self, "item_factors_")

@@ -19,6 +19,7 @@ from ml.classic._support.fit_checks import (
     Seed,
     check_counts,
     check_non_negative,
+    check_positive,
     encode_classes,
 )
 from ml.classic._support.tree_arrays import impurity_importance, normalise
@@ -147,9 +148,9 @@ class BaseGradientBoosting(BaseEstimator):
         check_counts(n_estimators=self.n_estimators)
         if self.n_iter_no_change is not None:
             check_counts(n_iter_no_change=self.n_iter_no_change)
-        if not 0 < self.learning_rate < np.inf:
-            raise ValueError("learning_rate must be a finite number > 0.")
-        if not 0 < self.validation_fraction < 1:
+        check_positive(learning_rate=self.learning_rate)
+        check_positive(validation_fraction=self.validation_fraction)
+        if self.validation_fraction >= 1:
             raise ValueError("validation_fraction must be between 0 and 1.")
         check_non_negative(tol=self.tol)
 

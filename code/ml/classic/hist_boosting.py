@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import islice
-from numbers import Real
 from typing import Self
 
 import numpy as np
@@ -20,6 +19,7 @@ from ml.classic._support.arrays import Labels, Matrix, Vector
 from ml.classic._support.fit_checks import (
     check_counts,
     check_non_negative,
+    check_positive,
     encode_classes,
 )
 from ml.classic.gradient_boosting import BINOMIAL, MULTINOMIAL, Loss, probabilities
@@ -160,11 +160,7 @@ class HistGradientBoostingClassifier(ClassifierMixin, BaseEstimator):
         check_non_negative(
             l2_regularization=self.l2_regularization, leaf_penalty=self.leaf_penalty
         )
-        rate = self.learning_rate
-        if not isinstance(rate, Real) or not 0 < rate < np.inf:
-            raise ValueError(
-                f"learning_rate must be a finite number > 0, got {rate!r}."
-            )
+        check_positive(learning_rate=self.learning_rate)
         if not 2 <= self.max_bins <= 255:  # 连同缺失值的那一箱，箱号恰好占一个字节
             raise ValueError(f"max_bins must be from 2 to 255, got {self.max_bins}.")
         if self.max_depth is not None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from numbers import Real
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -15,6 +14,7 @@ from ml.classic._support.fit_checks import (
     Seed,
     check_counts,
     check_non_negative,
+    check_positive,
     encode_classes,
 )
 from ml.classic._support.numerics import without_overflow
@@ -203,9 +203,7 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):
         check_counts(batch_size=self.batch_size, max_iter=self.max_iter)
         check_counts(n_iter_no_change=self.n_iter_no_change)
         check_non_negative(alpha=self.alpha, tol=self.tol)
-        rate = self.learning_rate_init
-        if not isinstance(rate, Real) or not 0 < rate < np.inf:
-            raise ValueError(f"learning_rate_init must be a number > 0, got {rate!r}.")
+        check_positive(learning_rate_init=self.learning_rate_init)
 
     def predict_proba(self, X: Matrix) -> Matrix:
         """每个类别一列概率，顺序同 classes_。"""

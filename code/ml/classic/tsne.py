@@ -12,7 +12,11 @@ from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import validate_data
 
 from ml.classic._support.arrays import Matrix, Vector
-from ml.classic._support.fit_checks import Seed, check_counts, check_non_negative
+from ml.classic._support.fit_checks import (
+    Seed,
+    check_counts,
+    check_positive,
+)
 from ml.classic.pca import PCA
 
 EARLY_STEPS = 250
@@ -152,16 +156,14 @@ class TSNE(TransformerMixin, BaseEstimator):
 
     def _check_parameters(self, n: int) -> None:
         check_counts(n_components=self.n_components, max_iter=self.max_iter)
-        check_non_negative(
+        check_positive(
             perplexity=self.perplexity, early_exaggeration=self.early_exaggeration
         )
         if self.learning_rate != "auto":
-            check_non_negative(learning_rate=self.learning_rate)
-        if self.learning_rate == 0:
-            raise ValueError("learning_rate must be greater than 0.")
+            check_positive(learning_rate=self.learning_rate)
         if self.n_components > 2:
             raise ValueError(f"n_components must be 1 or 2, got {self.n_components}.")
-        if not 0 < self.perplexity < n:
+        if self.perplexity >= n:
             raise ValueError(
                 f"perplexity={self.perplexity} must be between 0 and n_samples={n}."
             )

@@ -27,6 +27,13 @@ def check_non_negative(**params: float) -> None:
             raise ValueError(f"{name} must be a finite number >= 0, got {value!r}.")
 
 
+def check_positive(**params: float) -> None:
+    """每个参数都必须是有限的正数。"""
+    for name, value in params.items():
+        if not isinstance(value, Real) or not 0 < value < np.inf:
+            raise ValueError(f"{name} must be a finite number > 0, got {value!r}.")
+
+
 def check_settings(C: float, max_iter: int, tol: float, l1_ratio: float = 0.0) -> None:
     """各种逻辑回归共有的参数。"""
     if not isinstance(C, Real) or not C > 0:
