@@ -4,14 +4,15 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import check_cv
-from sklearn.utils import Tags, indexable
 from sklearn.utils import _safe_indexing as take
+from sklearn.utils import indexable
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ml.classic._support.arrays import Labels, Matrix, Vector
+from ml.classic._support.binary import BinaryClassifier
 from ml.classic._support.fit_checks import check_counts, encode_two_classes
 from ml.classic._support.metric_checks import (
     as_column,
@@ -105,7 +106,7 @@ def raw_scores(model: Any, X: Matrix) -> Vector:
     return model.predict_proba(X)[:, 1]
 
 
-class CalibratedClassifierCV(ClassifierMixin, BaseEstimator):
+class CalibratedClassifierCV(BinaryClassifier):
     """用 Platt 缩放校准二分类器：每一折用没参与训练的样本校准，预测时取平均。
 
     已经训练好的模型用 FrozenEstimator 包起来，全部样本就都用于校准。
@@ -146,8 +147,3 @@ class CalibratedClassifierCV(ClassifierMixin, BaseEstimator):
     def predict(self, X: Matrix) -> Labels:
         winners = self.predict_proba(X).argmax(axis=1)
         return self.classes_[winners]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags

@@ -4,10 +4,9 @@
 """
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
 
 from ml.classic._support.arrays import Labels, Matrix, Vector
+from ml.classic._support.binary import BinaryClassifier
 from ml.classic._support.fit_checks import encode_two_classes
 from ml.classic.linear_classifier import LinearClassifier, Problem
 from ml.classic.optimizers import Objective, remember_last
@@ -56,7 +55,7 @@ def safe_rate(X: Matrix) -> float:
     return float(4 * len(X) / np.linalg.norm(X, 2) ** 2)
 
 
-class BaseLogistic(ClassifierMixin, BaseEstimator):
+class BaseLogistic(BinaryClassifier):
     """由打分得到概率和类别。怎样打分，由子类的 decision_function 决定。"""
 
     def predict_proba(self, X: Matrix) -> Matrix:
@@ -68,11 +67,6 @@ class BaseLogistic(ClassifierMixin, BaseEstimator):
         """打分大于 0，即概率大于 0.5，就判为正类。"""
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(int)]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
 
 
 class LogisticRegression(BaseLogistic, LinearClassifier):

@@ -8,12 +8,11 @@ from typing import Self
 
 import numpy as np
 from scipy.linalg.blas import daxpy, ddot
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ml.classic._support.arrays import Labels, Matrix, Vector
+from ml.classic._support.binary import BinaryClassifier
 from ml.classic._support.fit_checks import (
     Seed,
     check_counts,
@@ -56,7 +55,7 @@ def dual_counts(
     return alpha
 
 
-class Perceptron(ClassifierMixin, BaseEstimator):
+class Perceptron(BinaryClassifier):
     """二分类的感知机。权重从零出发，学习率只会缩放它，所以没有这个参数。
 
     一整轮都没有判错就停。另外，同 scikit-learn，平均损失连续 n_iter_no_change 轮
@@ -121,8 +120,3 @@ class Perceptron(ClassifierMixin, BaseEstimator):
     def predict(self, X: Matrix) -> Labels:
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(int)]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags

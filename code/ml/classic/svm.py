@@ -12,12 +12,11 @@ from numbers import Real
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ml.classic._support.arrays import Labels, Matrix, Vector
+from ml.classic._support.binary import BinaryClassifier
 from ml.classic._support.fit_checks import check_counts, encode_two_classes
 from ml.classic._support.numerics import dot_rows, linear_scores, without_overflow
 from ml.classic._support.svm_speed import kernel_matrix, newton_shortcut
@@ -143,7 +142,7 @@ def accelerated_steps(
         beta, g = move(K, beta, g, low, high)
 
 
-class SVC(ClassifierMixin, BaseEstimator):
+class SVC(BinaryClassifier):
     """二分类的软间隔支持向量机。C=np.inf 是硬间隔，max_iter=-1 是不限步数。"""
 
     def __init__(
@@ -231,8 +230,3 @@ class SVC(ClassifierMixin, BaseEstimator):
     def predict(self, X: Matrix) -> Labels:
         positive = self.decision_function(X) >= 0
         return np.take(self.classes_, positive)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
