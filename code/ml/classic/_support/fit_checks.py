@@ -53,6 +53,8 @@ def make_rng(seed: Seed) -> np.random.Generator:
 
 def encode_classes(y: Labels) -> tuple[Labels, Labels]:
     """返回排好序的类别，以及每个样本的类别在其中的下标。"""
+    if len(y) == 0:
+        raise ValueError("y is empty.")
     check_classification_targets(y)
     classes = np.unique(y)
     if len(classes) < 2:
