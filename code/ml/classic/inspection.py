@@ -40,6 +40,13 @@ def _with_names(f: Predictor, table: object) -> Predictor:
     return f
 
 
+def _check_names(x: object, background: object) -> None:
+    if not (isinstance(x, pd.Series) and isinstance(background, pd.DataFrame)):
+        return
+    if list(x.index) != list(background.columns):
+        raise ValueError("x must have the columns of background, in the same order.")
+
+
 def _ask(f: Predictor, X: Matrix) -> Vector:
     answers = np.array(f(X), dtype=float)
     if answers.shape != (len(X),):
@@ -76,9 +83,7 @@ def subsets(d: int) -> Matrix:
 
 def subset_values(f: Predictor, x: Vector, background: Matrix) -> Vector:
     """每个子集的 v(S)：S 里的特征取自 x，其余的取自背景数据，预测的平均值。"""
-    named = isinstance(x, pd.Series) and isinstance(background, pd.DataFrame)
-    if named and list(x.index) != list(background.columns):
-        raise ValueError("x must have the columns of background, in the same order.")
+    _check_names(x, background)
     f = _with_names(f, background)
     x, background = _numbers(x, "x", 1), _numbers(background, "background", 2)
     m, d = background.shape
