@@ -4,13 +4,15 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import check_cv
-from sklearn.utils import Tags
+from sklearn.utils import _safe_indexing as take
+from sklearn.utils import indexable
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ml.classic._support.arrays import Labels, Matrix, Vector
+from ml.classic._support.binary import BinaryClassifier
 from ml.classic._support.fit_checks import check_counts, encode_two_classes
 from ml.classic._support.metric_checks import (
     as_column,
@@ -104,7 +106,7 @@ def raw_scores(model: Any, X: Matrix) -> Vector:
     return model.predict_proba(X)[:, 1]
 
 
-class CalibratedClassifierCV(ClassifierMixin, BaseEstimator):
+class CalibratedClassifierCV(BinaryClassifier):
     """用 Platt 缩放校准二分类器：每一折用没参与训练的样本校准，预测时取平均。
 
     已经训练好的模型用 FrozenEstimator 包起来，全部样本就都用于校准。
@@ -115,23 +117,26 @@ class CalibratedClassifierCV(ClassifierMixin, BaseEstimator):
         self.cv = cv
 
     def fit(self, X: Matrix, y: Labels) -> Self:
-        X, y = validate_data(self, X, y)
+        X, y = indexable(X, validate_data(self, y=y))
+        # X 原样转交，收不收由 estimator 决定
+        validate_data(self, X, skip_check_array=True)
         self.classes_, _ = encode_two_classes(y)
         folds = check_cv(self.cv, y, classifier=True).split(X, y)
         if isinstance(self.estimator, FrozenEstimator):
-            folds = [(slice(None), slice(None))]
+            folds = [(np.arange(len(y)),) * 2]
         self.calibrated_classifiers_ = []
         for train, held_out in folds:
-            model = clone(self.estimator).fit(X[train], y[train])
+            model = clone(self.estimator).fit(take(X, train), y[train])
             if not np.array_equal(model.classes_, self.classes_):
                 raise ValueError(f"y must have the model's classes, {model.classes_}.")
-            a, b = platt_scaling(y[held_out], raw_scores(model, X[held_out]))
+            a, b = platt_scaling(y[held_out], raw_scores(model, take(X, held_out)))
             self.calibrated_classifiers_.append((model, a, b))
+        if not self.calibrated_classifiers_:
+            raise ValueError("cv gave no folds. A generator can be used only once.")
         return self
 
     def predict_proba(self, X: Matrix) -> Matrix:
         check_is_fitted(self)
-        X = validate_data(self, X, reset=False)
         Z = [
             linear_scores(raw_scores(model, X)[:, None], np.array([[a]]), np.array([b]))
             for model, a, b in self.calibrated_classifiers_
@@ -142,8 +147,3 @@ class CalibratedClassifierCV(ClassifierMixin, BaseEstimator):
     def predict(self, X: Matrix) -> Labels:
         winners = self.predict_proba(X).argmax(axis=1)
         return self.classes_[winners]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from numbers import Integral, Real
+from numbers import Integral
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ml.classic._support.arrays import Labels, Matrix, Vector
-from ml.classic._support.fit_checks import Seed, check_counts
+from ml.classic._support.fit_checks import Seed, check_counts, check_positive
 
 
 class Factors(NamedTuple):
@@ -70,8 +70,12 @@ def checked_pairs(X: Matrix) -> Matrix:
             f"X must have 2 columns, user id and item id, got {X.shape[1]}. "
             "Give one row for each rating, not a table of users by items."
         )
-    if X.dtype.kind == "f" and ((X % 1).any() or abs(X).max() >= 2**53):
-        raise ValueError("The ids in X must be integers (below 2**53, if floats).")
+    if X.dtype.kind == "f":
+        bits = np.finfo(X.dtype).nmant + 1  # 再大，相邻的编号就被舍入成同一个了
+        if (X % 1).any() or abs(X).max() >= 2**bits:
+            raise ValueError(
+                f"The ids in X must be integers (below 2**{bits}, if {X.dtype})."
+            )
     return X.astype(np.int64)
 
 
@@ -115,12 +119,11 @@ class MatrixFactorization(RegressorMixin, BaseEstimator):
 
     def _check_parameters(self) -> None:
         check_counts(n_iter=self.n_iter)
-        k, alpha = self.n_components, self.alpha
+        k = self.n_components
         if not isinstance(k, Integral) or k < 0:
             raise ValueError(f"n_components must be an integer >= 0, got {k!r}.")
         # 没有惩罚，评分比未知数还少的那些行就没有唯一的解。
-        if not isinstance(alpha, Real) or not 0 < alpha < np.inf:
-            raise ValueError(f"alpha must be a finite number > 0, got {alpha!r}.")
+        check_positive(alpha=self.alpha)
 
     def predict(self, X: Matrix) -> Vector:
         check_is_fitted(self, "item_factors_")

@@ -12,7 +12,11 @@ from sklearn.utils import check_array, check_random_state
 from sklearn.utils.validation import validate_data
 
 from ml.classic._support.arrays import Matrix, Vector
-from ml.classic._support.fit_checks import Seed, check_counts, check_non_negative
+from ml.classic._support.fit_checks import (
+    Seed,
+    check_counts,
+    check_positive,
+)
 from ml.classic.pca import PCA
 
 EARLY_STEPS = 250
@@ -131,7 +135,8 @@ class TSNE(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Matrix, y: None = None) -> Self:
-        X = validate_data(self, X, dtype=float, ensure_min_samples=2)
+        # 内存里的排法不同，舍入误差就不同，足以得到另一张图
+        X = validate_data(self, X, dtype=float, order="C", ensure_min_samples=2)
         self._check_parameters(len(X))
         X = X / (np.abs(X).max() or 1)  # 距离的平方才不会溢出
         start, boost = self._start(X), self.early_exaggeration
@@ -151,16 +156,14 @@ class TSNE(TransformerMixin, BaseEstimator):
 
     def _check_parameters(self, n: int) -> None:
         check_counts(n_components=self.n_components, max_iter=self.max_iter)
-        check_non_negative(
+        check_positive(
             perplexity=self.perplexity, early_exaggeration=self.early_exaggeration
         )
         if self.learning_rate != "auto":
-            check_non_negative(learning_rate=self.learning_rate)
-        if self.learning_rate == 0:
-            raise ValueError("learning_rate must be greater than 0.")
+            check_positive(learning_rate=self.learning_rate)
         if self.n_components > 2:
             raise ValueError(f"n_components must be 1 or 2, got {self.n_components}.")
-        if not 0 < self.perplexity < n:
+        if self.perplexity >= n:
             raise ValueError(
                 f"perplexity={self.perplexity} must be between 0 and n_samples={n}."
             )
@@ -179,6 +182,8 @@ class TSNE(TransformerMixin, BaseEstimator):
         if self.init == "random":
             return 1e-4 * check_random_state(self.random_state).standard_normal(shape)
         if self.init == "pca":
+            if X.shape[1] < self.n_components:
+                raise ValueError("X has too few features for init='pca': use 'random'.")
             Y = PCA(self.n_components).fit_transform(X)
             return 1e-4 * Y / (Y[:, 0].std() or 1)
         raise ValueError(f"init must be 'pca', 'random' or an array: {self.init!r}.")
