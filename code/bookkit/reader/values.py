@@ -91,10 +91,11 @@ def _length(items: Any) -> int:
 
 def _array(value: Any) -> Any:
     try:
-        array = np.asarray(value)
+        # Newer NumPy's `eig` gives complex numbers even where all of them are real.
+        array = np.real_if_close(value)
     except ValueError:  # ragged
         return None
-    return array if array.dtype.kind in _DTYPES else None
+    return np.asarray(array) if array.dtype.kind in _DTYPES else None
 
 
 def _shape(array: Any) -> str:

@@ -38,6 +38,7 @@ def attempt(body):
     [
         "def mean(x: Vector) -> float:\n    return np.mean(x)",
         "\ufeffdef mean(v):\r\n\treturn sum(list(v)) / len(v) + 1e-9",
+        "def mean(x): return np.linalg.eig(np.diag(x))[0].astype(complex).mean()",
         "import statistics\nmean = statistics.fmean",
         "def mean(x):\n    x /= len(x)\n    return np.array(x.sum(), np.float32)",
     ],
@@ -67,6 +68,7 @@ def test_a_failure_shows_the_input_both_results_the_hint_and_the_prints():
         ("return x.mean() / 0", "fail", "nan 或 inf"),
         ("return str(x.mean())", "fail", "数值不对"),
         ("return object()", "fail", "类型不对"),
+        ("return x.mean() + 1j", "fail", "类型不对"),
         ("return x.mean（）", "error", "全角符号。请切换到英文，改成 ("),
         ("return x。mean()", "error", "改成 ."),
         ("return “a”", "error", '改成 "'),
