@@ -39,7 +39,8 @@ _INLINE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ROLE = re.compile(r"`\{(python|py|cite|const|ref)\}\s*([^`]*[^`\s])\s*`", re.I)
-_CITATION = re.compile(r"@([\w:./-]+)[,，\s]*(.*?)\s*(?:[;；,，]\s*(?=@)|$)")
+_CITATION = re.compile(r"@([\w:./-]+)[,，\s]*([^@]*?)[;；,，、\s]*(?=@|$)")
+_MARGIN = re.compile(r"(?:[ >]|[-*+] |\d+[.)] )*")
 _ROLES = re.compile(r"(`\{[^`\n]*`)")
 
 
@@ -61,7 +62,7 @@ def parse_inline(text: str, place: Place) -> tuple[Inline, ...]:
                 parts.append(Citation(key, locator, place))
         else:
             display = kind in ("dollars", "brackets", "environment")
-            parts.append(Formula(tuple(_tex(match[kind], place)), display, place))
+            parts.append(Formula(tuple(_tex(_unquoted(match), place)), display, place))
         place = place.down(match[0].count("\n"))
         done = match.end()
     return (*parts, Text(text[done:], place))
@@ -82,9 +83,15 @@ def _role(span: str, place: Place) -> Value | Cited | Constant | Reference | Non
     return Value(body.replace(r"\|", "|"), place)
 
 
+def _unquoted(formula: re.Match[str]) -> str:
+    """Its TeX, without the marks of the block quotes that its first line is in."""
+    text = formula.string
+    margin = _MARGIN.match(text, text.rfind("\n", 0, formula.start()) + 1)
+    depth = margin[0].count(">") if margin else 0
+    return re.sub(rf"\n(?: *>){{0,{depth}}}", "\n", formula[formula.lastgroup or ""])
+
+
 def _tex(tex: str, place: Place) -> Iterator[Text | Value | Cited | Constant]:
-    if quoted := re.search(r"\n([ >]*>) *$", tex):  # the formula is in a block quote
-        tex = tex.replace("\n" + quoted[1], "\n")
     for piece in _ROLES.split(tex):
         role = _role(piece, place)
         if isinstance(role, Reference):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scratch_book import INHERITED, fence, text_of
 
 from bookkit.problems import Place
-from bookkit.source.document import Cell, Formula, Text
+from bookkit.source.document import Cell, Citation, Formula, Text
 from bookkit.source.inline import parse_inline
 from bookkit.source.read import read_document
 from bookkit.tex.literal import literal
@@ -168,6 +168,9 @@ def test_a_cell_can_display_markdown_tex_and_html(book):
         ("则$$a*b*c$$且\\[d\\]", ["a*b*c", "d"]),
         ("$$\na \\\\[2pt] b\n$$", ["a \\\\[2pt] b"]),
         ("> $$\n> a > b\n> $$", ["a > b"]),
+        ("> $$a\n> +b$$\n\n- > > $c\n  > > > d$", ["a\n +b", "c\n > d"]),
+        ("> \\begin{align}a\n>\\end{align}", ["\\begin{align}a\n\\end{align}"]),
+        ("$$a\n> b$$", ["a\n> b"]),
         ("\\begin{align}a\\end{align}", ["\\begin{align}a\\end{align}"]),
         ("设 $ x_i$ 和 $y_i $ 是\n$\nz^2\n$", ["x_i", "y_i", "z^2"]),
         ("$f \\text{ 当 $x$ 时}$", ["f \\text{ 当 $x$ 时}"]),
@@ -178,6 +181,14 @@ def test_formulas_are_found_however_they_are_typed(text, formulas):
     parts = parse_inline(text, Place("page.md"))
     assert [p.typed.strip() for p in parts if isinstance(p, Formula)] == formulas
     assert formulas or all(text.count(p.text) for p in parts if isinstance(p, Text))
+
+
+@pytest.mark.parametrize("locator", ["", "第 3、4 节"])
+@pytest.mark.parametrize("between", ["; ", "；", ", ", "，"])
+def test_several_works_are_cited_with_any_separator(between, locator):
+    typed = f"[@a{locator and '，' + locator}{between}@b]"
+    cited = [p for p in parse_inline(typed, Place("")) if isinstance(p, Citation)]
+    assert [(one.key, one.locator) for one in cited] == [("a", locator), ("b", "")]
 
 
 def test_a_gap_between_rows_is_not_printed():
