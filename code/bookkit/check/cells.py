@@ -4,30 +4,37 @@ import ast
 import re
 from collections.abc import Iterator
 
-from bookkit.problems import Problem
-from bookkit.source.document import Cell, Document
+from bookkit.problems import Place, Problem
+from bookkit.source.document import Cell, Document, Value
 
 # `default_rng` and `seed` are watched as they run, wherever they are called from.
 _UNSEEDED = re.compile(
-    r"""[^#"']*?\b((?:RandomState|Random|SystemRandom|SeedSequence|PCG64|MT19937|Philox"""
-    r"|SFC64|uuid[14])\((?:None)?\)|os\.urandom|secrets\.\w+(?=\())"
+    r"\b(?:(?:RandomState|Random|SystemRandom|SeedSequence|PCG64|MT19937|Philox"
+    r"|SFC64|uuid[14])\((?:(?:seed=)?None)?\)|os\.urandom|secrets\.\w+(?=\())"
 )
+_COMMENT_OR_STRING = re.compile(r"""#.*|(?P<f>fr?)?(["'])(?:\\.|[^\\])*?\2""")
 
 
 def check_cells(document: Document) -> Iterator[Problem]:
+    for value in document.inlines():
+        if isinstance(value, Value):
+            yield from _unseeded(value.field, value.place)
     for cell in document.blocks:
         if isinstance(cell, Cell) and not cell.skip:
-            for count, text in enumerate(cell.code.split("\n")):
-                if call := _UNSEEDED.match(text):
-                    message = (
-                        f"`{call[1]}` differs on every run. Use a seeded generator"
-                    )
-                    yield Problem(cell.place.down(count), message)
+            yield from _unseeded(cell.code, cell.place)
             plain = (
                 cell.claim or cell.starter or cell.cases or cell.wrong or cell.editable
             )
             for line, message in _faults(cell) if plain else ():
                 yield Problem(cell.place.down(line - 1), message, fatal=True)
+
+
+def _unseeded(code: str, place: Place) -> Iterator[Problem]:
+    for count, line in enumerate(code.split("\n")):
+        runs = _COMMENT_OR_STRING.sub(lambda text: text[0] if text["f"] else "", line)
+        if call := _UNSEEDED.search(runs):
+            message = f"`{call[0]}` differs on every run. Use a seeded generator"
+            yield Problem(place.down(count), message)
 
 
 def _faults(cell: Cell) -> Iterator[tuple[int, str]]:

@@ -73,6 +73,8 @@ _SLIPS = {
 }
 _ANY_SLIP = re.compile("|".join(_SLIPS))
 _TEX_SLIP = re.compile(r"、[a-zA-Z]{2,}|(?:——|……)[\w{]|[｛｝＼＾＿]", re.ASCII)
+# After a number that is filled in, or where LaTeX would lose the closing dollar.
+_PER_CENT = re.compile(rf"{OBJECT} *%|%[^\n]*\Z")
 
 
 def check_slips(document: Document) -> Iterator[Problem]:
@@ -89,6 +91,9 @@ def check_slips(document: Document) -> Iterator[Problem]:
         if isinstance(part, Verbatim) and (message := _span(part.text)):
             yield Problem(part.place, message)
         elif isinstance(part, Formula):
+            if _PER_CENT.search(re.sub(r"\\.", "x", part.typed)):
+                message = r"`%` hides the rest of this formula. Per cent is `\%`"
+                yield Problem(part.place, message)
             maths = re.sub(r"\\(?:text\w*|mbox)\{[^{}]*\}", "", part.typed)
             if slip := _TEX_SLIP.search(maths):
                 message = f"`{slip[0]}` is not TeX. Type \\ _ ^ {{ }} in half width"
