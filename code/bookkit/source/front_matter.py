@@ -1,7 +1,9 @@
 """The settings at the top of a chapter that the builder reads, and their shapes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
+
+import yaml
 
 from bookkit.problems import Place, Problem
 
@@ -43,3 +45,16 @@ def well_shaped(
             )
             del kept[key]
     return kept
+
+
+def repeated_keys(front: str, top: Place) -> Iterator[Problem]:
+    """Among the settings, and within each. YAML keeps only the last value."""
+    if not (settings := next(yaml.compose_all(front), None)):
+        return
+    for node in (settings, *(value for _, value in settings.value)):
+        seen = set()
+        for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
+            if key.value in seen:
+                message = f"`{key.value}` is given twice. Join the two"
+                yield Problem(top.down(key.start_mark.line), message)
+            seen.add(key.value)

@@ -65,7 +65,7 @@ def parse_cell(code: str, place: Place, problems: list[Problem], **kept: Any) ->
             except ValueError as error:
                 problems.append(Problem(place, str(error)))
         place = place.down(1)
-    problems += [Problem(top, message) for message in _clashes(options)]
+    problems += [Problem(top, message) for message in _drop_clashes(options)]
     for count, line in enumerate(lines):
         if OPTION.fullmatch(line):
             message = "this option is below code, where it does nothing. Move it up"
@@ -101,10 +101,12 @@ def _value(name: str, text: str, place: Place, earlier: Mapping[str, Any]) -> ob
     return text
 
 
-def _clashes(options: Mapping[str, Any]) -> Iterator[str]:
+def _drop_clashes(options: dict[str, Any]) -> Iterator[str]:
+    """Says what is amiss. No later step meets a cell of two kinds."""
     for name in options:
         if name in _NEEDS and _NEEDS[name] not in options:
             yield f"`{name}` does nothing without `#| {_NEEDS[name]}`. Add that"
-        if name in _ONLY_WITH:
-            for other in options.keys() - _ONLY_WITH[name] - {name}:
-                yield f"`{other}` does nothing beside `{name}`. Remove one of them"
+    for name, allowed in _ONLY_WITH.items():
+        for other in options.keys() - allowed - {name} if name in options else ():
+            del options[other]
+            yield f"`{other}` does nothing beside `{name}`. Remove one of them"

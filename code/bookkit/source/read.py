@@ -11,7 +11,7 @@ from bookkit.problems import Place, Problem
 from bookkit.source.blocks import parse_blocks
 from bookkit.source.document import Block, Document
 from bookkit.source.exercises import find_exercises
-from bookkit.source.front_matter import well_shaped
+from bookkit.source.front_matter import repeated_keys, well_shaped
 from bookkit.source.options import parse_cell
 
 _FRONT_MATTER = re.compile(
@@ -61,6 +61,7 @@ def _chapter(name: str, text: str) -> Document:
         message = "cannot read the front matter. Write each line as `name: value`"
         return unreadable(Place(name, line=2), message)
     problems: list[Problem] = []
+    problems += repeated_keys(front, Place(name))
     meta = well_shaped(meta, Place(name), problems)
     top = Place(name).down(front.count("\n"))
     blocks = tuple(parse_blocks(text[len(front) :], top, problems))

@@ -151,3 +151,8 @@ WIDE = dict(zip('#:?"`{}$[]()', "＃：？“·｛｝￥【】（）", strict=Tr
 def test_no_mark_can_be_typed_in_full_width_unnoticed(slips):
     assert problems(CLEAN) == []
     assert problems("".join(WIDE[c] if i in slips else c for i, c in enumerate(CLEAN)))
+
+
+def test_options_that_clash_are_named_and_the_page_is_still_built(book):
+    run = book.build(fence("#| slider: k in [1, 2]\n#| editable: a\nx = 1"))
+    assert "index.md:2: `slider` does nothing beside `editable`" in run.log

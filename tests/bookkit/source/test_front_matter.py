@@ -35,3 +35,13 @@ def test_an_empty_setting_is_absent_and_the_themes_own_pass():
     document = read("related:\nsearch: {boost: 2}\nhide: [toc]")
     assert not document.problems
     assert document.meta == {"title": "甲", "search": {"boost": 2}, "hide": ["toc"]}
+
+
+@pytest.mark.parametrize(
+    ("front", "line"),
+    [("title: 乙", 3), ("related:\n  动量: [a]\n  步长: [b]\n  动量: [c]", 6)],
+)
+def test_a_key_that_is_given_twice_is_reported(front, line):
+    (problem,) = read(front).problems
+    assert problem.place.line == line
+    assert "is given twice" in problem.message
