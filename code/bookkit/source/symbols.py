@@ -1,10 +1,10 @@
 """Finds the source of a dotted name by reading files. Nothing is imported."""
 
 import ast
+import contextlib
 import difflib
 import functools
 import importlib.util
-import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,38 +23,52 @@ def find_source(symbol: str, import_path: Sequence[str]) -> Source:
     """Raises `LookupError`, with a message for the author."""
     names = symbol.split(".")
     for split in range(len(names), 0, -1):
-        for folder in import_path:
-            stem = Path(folder, *names[:split])
-            for file in (stem / "__init__.py", Path(f"{stem}.py")):
-                if file.is_file():
-                    content, inner = file.read_bytes(), names[split:]
-                    home = (
-                        file.name == "__init__.py"
-                        and inner
-                        and _home(content, inner[0])
-                    )
-                    if home and home != ".".join(names[:split]):
-                        return find_source(".".join([home, *inner]), import_path)
-                    return _definition(file, content, tuple(inner))
+        module, inner = ".".join(names[:split]), names[split:]
+        if file := _module_file(names[:split], import_path):
+            text, body = _parsed(file, file.read_bytes())
+            is_package = file.name == "__init__.py"
+            if is_package and inner and (origin := _origin(module, body, inner[0])):
+                return find_source(".".join([origin, *inner[1:]]), import_path)
+            return _definition(file, text, body, inner)
     raise LookupError("there is no such module. Check the spelling")
 
 
-def _home(package: bytes, name: str) -> str | None:
-    """The module from which a package imports `name`."""
-    pattern = (
-        rf"^from (\w[\w.]*) import (?:[\w, ]*|\([^)]*)\b{re.escape(name)}\b(?! as)"
-    )
-    found = re.search(pattern, package.decode(errors="replace"), re.MULTILINE)
-    return found[1] if found else None
+def _module_file(names: list[str], import_path: Sequence[str]) -> Path | None:
+    for stem in (Path(folder, *names) for folder in import_path):
+        for file in (stem / "__init__.py", Path(f"{stem}.py")):
+            with contextlib.suppress(OSError):  # a sentence is too long for a name
+                if file.is_file():
+                    return file
+    return None
 
 
-@functools.lru_cache(maxsize=1024)
-def _definition(file: Path, content: bytes, names: tuple[str, ...]) -> Source:
+@functools.lru_cache(maxsize=64)
+def _parsed(file: Path, content: bytes) -> tuple[str, list[ast.stmt]]:
     try:
         text = importlib.util.decode_source(content)
-        body = ast.parse(text).body
+        return text, ast.parse(text).body
     except (SyntaxError, ValueError) as error:
         raise LookupError(f"{file.name} is not valid UTF-8 Python: {error}") from error
+
+
+def _origin(package: str, body: list[ast.stmt], name: str) -> str | None:
+    """The dotted name of what a package imports as `name`, and does not redefine."""
+    for node in reversed(body):
+        if name in _defines(node):
+            return None
+        if isinstance(node, ast.ImportFrom):
+            typed = "." * node.level + (node.module or "")
+            for alias in node.names:
+                if (alias.asname or alias.name) == name:
+                    home = importlib.util.resolve_name(typed, package)
+                    origin = f"{home}.{alias.name}"
+                    return None if origin == f"{package}.{name}" else origin
+    return None
+
+
+def _definition(
+    file: Path, text: str, body: list[ast.stmt], names: list[str]
+) -> Source:
     lines = text.rstrip().split("\n")
     first, last = 1, len(lines)
     for name in names:

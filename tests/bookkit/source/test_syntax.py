@@ -12,6 +12,7 @@ from bookkit.problems import Place
 from bookkit.source.document import Cell, Citation, Formula, Text
 from bookkit.source.inline import parse_inline
 from bookkit.source.read import read_document
+from bookkit.source.symbols import find_source
 from bookkit.tex.literal import literal
 from bookkit.tex.mathml import plain_text, typeset
 
@@ -297,3 +298,22 @@ def test_a_sliders_stops_can_be_named_for_the_reader(book):
     assert book.build(fence(options + PLOT + "plt.plot([0, k]);")).ok
     assert "第 1 步" in book.html()
     assert "k = " not in book.html()
+
+
+@pytest.mark.parametrize(
+    ("package", "code"),
+    [
+        ("from pkg.inner import g as f", "g = 2"),
+        ("from .inner import f", "f = 1"),
+        ("from pkg.inner import f\nf = 3", "f = 3"),
+        ("from pkg.other import (\n  g,  # not f\n)\nfrom pkg.inner import f", "f = 1"),
+    ],
+)
+def test_a_quote_shows_what_python_would_import(book, package, code):
+    book.write({"pkg/__init__.py": package, "pkg/inner.py": "f = 1\ng = 2"})
+    assert find_source("pkg.f", [str(book.root)]).code == code
+
+
+def test_a_sentence_is_no_module(tmp_path):
+    with pytest.raises(LookupError, match="no such module"):
+        find_source("长" * 100, [str(tmp_path)])
