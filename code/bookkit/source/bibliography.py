@@ -12,6 +12,10 @@ _VENUES = ("journal", "booktitle", "institution", "school", "publisher", "howpub
 _ENTRY = re.compile(
     r"^\s*[@＠]\s*(?!comment|string|preamble)\w+\W+([^,，\s]+)", re.M | re.I
 )
+_NEEDED = "needs an author, a title and a year, in plain BibTeX"
+_BEFORE_DOI = re.compile(r"^(?:https?://(?:dx\.)?doi\.org/|doi:\s*)", re.I)
+# BibTeX reads `A. Smith, B. Jones` as one person of the family `A. Smith`.
+_SEVERAL_PEOPLE = re.compile(r"[;；，、]|^[A-Z]\. ")
 
 
 @dataclass(frozen=True)
@@ -59,29 +63,52 @@ def read_bibliography(name: str, content: bytes) -> Bibliography:
         try:
             works[key] = _work(key, entries[key])
         except KeyError:
-            message = f"`{key}` needs an author, a title and a year, in plain BibTeX"
-            problems.append(Problem(place, message))
+            problems.append(Problem(place, f"`{key}` {_NEEDED}"))
+        except ValueError as error:
+            problems.append(Problem(place, f"`{key}` {error}"))
     return Bibliography(works, tuple(problems))
 
 
 def _work(key: str, entry: Any) -> Work:
-    from pybtex.richtext import Text
+    """Raises `ValueError`, with a message for the author."""
 
-    def plain(latex: str) -> str:
-        return str(Text.from_latex(re.sub(r"(?<!\\)%", r"\\%", latex)))
+    def text(name: str) -> str:
+        return _plain(entry.fields.get(name, ""))
 
-    people = entry.persons.get("author") or entry.persons["editor"]
-    names = [plain(" ".join(p.prelast_names + p.last_names)) for p in people]
-    fields = entry.fields
-    venue = [plain(fields[name]) for name in _VENUES if name in fields][:1]
-    issue = fields.get("volume", "") + "({})".format(fields.get("number", ""))
-    venue += [issue.replace("()", ""), plain(fields.get("pages", ""))]
-    doi = fields.get("doi", "")
+    people = entry.persons.get("author") or entry.persons.get("editor", ())
+    authors = tuple(map(_family_name, people))
+    if not (authors and all(authors) and text("title") and text("year")):
+        raise ValueError(_NEEDED)
+    venue = [text(name) for name in _VENUES if name in entry.fields][:1]
+    venue += [f"{text('volume')}({text('number')})".replace("()", ""), text("pages")]
+    url, doi = (entry.fields.get(name, "") for name in ("url", "doi"))
+    address = url or (doi and f"https://doi.org/{_BEFORE_DOI.sub('', doi)}")
     return Work(
         key,
-        tuple("等" if name == "others" else name for name in names),
-        fields["year"],
-        plain(fields["title"]),
+        authors,
+        text("year"),
+        text("title"),
         ", ".join(filter(None, venue)),
-        fields.get("url") or (doi and f"https://doi.org/{doi}"),
+        re.sub(r"\\(?=[_%&#])", "", address),
     )
+
+
+def _family_name(person: Any) -> str:
+    given = " ".join(person.first_names + person.middle_names)
+    family = " ".join(person.prelast_names + person.last_names)
+    unbraced = re.sub(r"\{.*\}", "", f"{family} {given}")
+    if re.search("[一-鿿]", given) or _SEVERAL_PEOPLE.search(unbraced):
+        raise ValueError(
+            "would lose an author. Join the names with ` and `, "
+            "and write a Chinese one with no space or comma"
+        )
+    return "等" if family == "others" else _plain(family)
+
+
+def _plain(latex: str) -> str:
+    from pybtex.richtext import Text
+
+    text = str(Text.from_latex(re.sub(r"(?<!\\)%", r"\\%", latex)))
+    if "\\" in text or re.search(r"(?<!\\)\$", latex):
+        raise ValueError(f"has TeX that would be printed. Write as plain text: {latex}")
+    return text

@@ -54,7 +54,7 @@ def number_page(uri: str, document: Document, chapter: int | None) -> Numbers:
         number = tag or f"{prefix}{next(counters[kind])}"
         targets[node] = Target(uri, form, number, label and f"{kind}-{label}", title)
         labels += [(label, targets[node], node.place)] if label else []
-    titles = {one.starter: one.title for one in document.exercises}
+    titles = {one.starter: one.title.replace(OBJECT, "…") for one in document.exercises}
     for cell in document.blocks:
         if isinstance(cell, Cell) and (name := cell.starter or cell.editable):
             target = Target(

@@ -4,9 +4,12 @@ import json
 import re
 
 import pytest
-from scratch_book import INHERITED, fence, text_of
+from scratch_book import INHERITED, exercise, fence, text_of
 
+from bookkit.source.bibliography import read_bibliography
+from bookkit.source.read import read_document
 from bookkit.tex.macros import Macros
+from bookkit.weave.numbering import number_page
 
 NAV = "- index.md\n- 第一部分 甲:\n  - p/a.md\n  - p/b.md\n- 附录:\n  - z.md\n"
 WORKS = r"""
@@ -180,3 +183,42 @@ def test_a_macro_holds_for_the_rest_of_its_page_only(book):
     assert book.html().count("<math") == 1
     assert "docs/b.md:1: bad TeX" in run.log
     assert "docs/b.md:3: a macro is defined by itself" in run.log
+
+
+def entry(**fields):
+    fields = {"author": "甲", "title": "题", "year": "1"} | fields
+    typed = ", ".join(f"{name} = {{{value}}}" for name, value in fields.items())
+    return read_bibliography("a.bib", f"@book{{a, {typed}}}".encode())
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"author": "周志华, 李航"}, "would lose an author"),
+        ({"author": "周志华；李航"}, "would lose an author"),
+        ({"author": "周 志华"}, "would lose an author"),
+        ({"author": "A. Smith, B. Jones"}, "would lose an author"),
+        ({"title": "The $k$-means"}, "has TeX"),
+        ({"journal": r"\emph{J}"}, "has TeX"),
+        ({"year": ""}, "needs an author, a title and a year"),
+    ],
+)
+def test_an_entry_that_would_be_printed_wrongly_is_refused(fields, cause):
+    (problem,) = entry(**fields).problems
+    assert cause in problem.message
+
+
+def test_an_entry_is_read_as_reference_managers_write_it():
+    work = entry(
+        author="{甲、乙 委员会} and J. van Dam",
+        year="{2001}",
+        doi=r"https://doi.org/10.1/a\_b",
+    ).works["a"]
+    assert (work.authors, work.year) == (("甲、乙 委员会", "van Dam"), "2001")
+    assert work.url == "https://doi.org/10.1/a_b"
+
+
+def test_a_reference_to_an_exercise_leaves_no_stand_in_for_code_in_its_title():
+    page = exercise("def f(): ...", "f()", "::: a.f").replace("一个函数", " `f`")
+    ((_, target, _),) = number_page("a", read_document("a", page.encode()), 1).labels
+    assert target.name == "“写 …”"
