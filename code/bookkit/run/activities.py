@@ -4,6 +4,7 @@ import copy
 import inspect
 import json
 import pkgutil
+import random
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -15,12 +16,16 @@ from bookkit.problems import Place
 from bookkit.reader import checker
 from bookkit.reader.playground import play
 from bookkit.reader.running import Report
-from bookkit.reader.values import encode
+from bookkit.reader.values import decode, encode
+from bookkit.run.borrowing import borrowed
 from bookkit.run.handover import Handover, Unfit, functions_in, source_of
 from bookkit.run.job import ExerciseStep
 
 _MOST_BYTES = 300_000
 _MOST_POINTS = 300
+_RANDOM = numpy.random.Generator, numpy.random.RandomState, random.Random
+_PRINT_OPTIONS: Any = numpy.get_printoptions()
+"""As a browser has them, whatever a page sets later."""
 Spec = dict[str, Any]
 
 
@@ -46,6 +51,15 @@ class Activities:
 
     def exercise(self, step: ExerciseStep) -> tuple[Spec, list[tuple[Place, str]]]:
         """With whatever about it does not hold."""
+        used = set(re.findall(r"\w+", f"{step.cases.code} {step.solution.code}"))
+        # A function of the page's may draw from a generator that is not named here.
+        used |= {n for n, value in self._names.items() if isinstance(value, _RANDOM)}
+        with borrowed(self._names, used):
+            spec, solution = self._record(step)
+            return spec, list(_disproofs(spec, step, solution))
+
+    def _record(self, step: ExerciseStep) -> tuple[Spec, str]:
+        """With the source of the solution."""
         own = functions_in(step.starter.code)
         home = dict(self._names)
         if step.quoted:
@@ -65,6 +79,8 @@ class Activities:
         self._execute(step.cases.code, step.cases.place, self._names | recorders)
         if not cases:
             raise Unfit(f"`#| cases` never calls `{asked[0]}`. Each call is one case")
+        if len(step.up_to) > 1 and any(_items(c) != len(step.up_to) for c in cases):
+            raise Unfit("`up-to` takes one word, or one for each item of a tuple")
         spec = {
             "kind": "exercise",
             "given": handover.given(),
@@ -75,7 +91,7 @@ class Activities:
             "wrong": [{"code": wrong.code, "hint": wrong.hint} for wrong in step.wrong],
         }
         self._solved |= dict.fromkeys(asked, (step.name, solution, handover))
-        return spec, list(_disproofs(spec, step, solution))
+        return spec, solution
 
     def editable(self, code: str) -> Spec:
         """Call it before the cell runs, which may change what it is given."""
@@ -131,13 +147,14 @@ class Activities:
 
 
 def confirm_editable(spec: Spec, code: str, published: str) -> None:
-    report = checker.run(spec, code)
+    with numpy.printoptions(**_PRINT_OPTIONS):
+        report = checker.run(spec, code)
     if report.verdict != "pass":
         raise Unfit(f"it would fail in the page: {_told(report)}")
     if report.printed.split() != published.split():
         raise Unfit(
-            f"an editable cell can only print. In the "
-            f"page it would give:\n{report.printed}"
+            "an editable cell can only print, and gets no setting of earlier cells. "
+            f"In the page it would give:\n{report.printed}"
         )
 
 
@@ -168,6 +185,11 @@ def _recorder(
     return record
 
 
+def _items(case: Spec) -> int:
+    expected = decode(case["expected"], {})
+    return len(expected) if isinstance(expected, tuple | dict) else 1
+
+
 def _disproofs(
     spec: Mapping[str, Any], step: ExerciseStep, solution: str
 ) -> Iterator[tuple[Place, str]]:
@@ -183,13 +205,8 @@ def _disproofs(
         if report.verdict == "pass":
             yield wrong.place, "this wrong answer passes. Add a case that it fails"
         elif report.hint != wrong.hint:
-            yield (
-                wrong.place,
-                (
-                    f"this wrong answer gets the hint "
-                    f"“{report.hint}”, not its own: {_told(report)}"
-                ),
-            )
+            message = f"this wrong answer gets the hint “{report.hint}”, not its own"
+            yield wrong.place, f"{message}: {_told(report)}"
 
 
 def _told(report: Report) -> str:

@@ -1,17 +1,16 @@
 """Tries the asserts of a `#| claim` cell on every seed."""
 
 import ast
-import contextlib
-import copy
 import numbers
 import random
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy
+
+from bookkit.run.borrowing import borrowed
 
 SEEDS, NEEDED = 20, 18
 
@@ -70,28 +69,13 @@ class _Tallied(ast.NodeTransformer):
         return ast.copy_location(ast.Expr(decide), node)
 
 
-@contextlib.contextmanager
-def _borrowed(namespace: dict[str, Any], names: set[str]) -> Iterator[None]:
-    """The page's functions see what a claim assigns, and later cells do not."""
-    before = dict(namespace)
-    generators = random.getstate(), numpy.random.get_state()  # noqa: NPY002
-    for name in names & before.keys():  # a claim may refit a model of the page's
-        with contextlib.suppress(TypeError):  # a module
-            namespace[name] = copy.deepcopy(before[name])
-    yield
-    namespace.clear()
-    namespace.update(before)
-    random.setstate(generators[0])
-    numpy.random.set_state(generators[1])  # noqa: NPY002
-
-
 def try_claims(code: str, filename: str, namespace: dict[str, Any]) -> list[Tally]:
     tree, rewriter = ast.parse(code), _Tallied()
     used = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
     names = {node.id for node in used if isinstance(node.ctx, ast.Load)}
     program = compile(ast.fix_missing_locations(rewriter.visit(tree)), filename, "exec")
     for seed in range(SEEDS):
-        with _borrowed(namespace, names):
+        with borrowed(namespace, names):
             random.seed(seed)
             numpy.random.seed(seed)  # noqa: NPY002
             namespace.update(seed=seed, __seed__=seed, __tallies__=rewriter.tallies)

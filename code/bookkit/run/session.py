@@ -125,7 +125,7 @@ class _Session:
         except BaseException as error:
             seed = self._shell.user_ns.get("__seed__")
             raise self._fail(error, f"with seed {seed}: ") from error
-        self._shell.collect()
+        self._shell.discard()
         for tally in tallies:
             if tally.held < NEEDED:
                 message = (
@@ -140,7 +140,7 @@ class _Session:
         try:
             if isinstance(step, ExerciseStep):
                 spec, disproofs = self._activities.exercise(step)
-                self._shell.collect()
+                self._shell.discard()
                 for place, message in disproofs:
                     self._refuse(message, place)
             elif step.playground:
@@ -193,7 +193,7 @@ class _Session:
             self._execute(step)
         outputs = self._shell.collect()
         values = [self._format(field) for field in step.fields]
-        self._shell.collect()  # a value is only its text
+        self._shell.discard()  # a value is only its text
         texts = [out.data for out in outputs if not out.mime.startswith("image")]
         if len("".join(texts + values).encode(errors="replace")) > OUTPUT_LIMIT:
             raise self._refuse(TOO_MUCH_OUTPUT)

@@ -149,6 +149,11 @@ class Shell(InteractiveShell):
         self._outputs, self._cleared = [], 0
         return [output for output, _ in outputs]
 
+    def discard(self) -> None:
+        """What was printed or drawn aside from a cell must not show under the next."""
+        pyplot.close("all")
+        self.collect()
+
     def _take_printed(self) -> None:
         sys.stdout.flush()
         if data := self._printed.read():

@@ -61,6 +61,11 @@ def test_the_expected_values_follow_the_books_code(book):
             "must define the same function",
         ),
         ({"cases": "mean(x[:1])"}, "x.sum()", "this wrong answer passes"),
+        (
+            {"cases": "#| up-to: sign, order\nmean(x)"},
+            "def mean(x):\n",
+            "`up-to` takes one word",
+        ),
         ({"cases": "x + 1"}, "def mean(x):\n", "never calls `mean`"),
         ({"cases": "mean(x)\nmean(nothing)"}, "mean(nothing)", "NameError"),
         ({"cases": "mean(range(3))"}, "mean(range", "a case cannot hold a range"),
@@ -104,6 +109,10 @@ def test_an_exercise_that_does_not_hold_fails_any_build(book, change, marker, ca
             "holds a SVC",
         ),
         (fence("#| editable: a\nprint(np.random.rand())"), "In the page it would give"),
+        (
+            fence("np.set_printoptions(precision=2)") + fence("#| editable: a\nx / 3"),
+            "would give:\narray([0.33333333",
+        ),
         (
             fence(PLAY.replace("grid[:, 0]", "X[:, 0]")) + fence(PLAYGROUND),
             "would fail in the page",
@@ -159,3 +168,16 @@ def test_a_case_can_pass_a_function_that_it_defines(book):
         "def twice(f, x): return f(f(x))",
     )
     assert book.build(task).ok
+
+
+def test_an_exercise_leaves_the_rest_of_its_page_as_it_was(book):
+    before = DATA + fence(
+        "import matplotlib.pyplot as plt\nrng = np.random.default_rng(0)\n"
+        "def draw(): return rng.random(2) + np.random.rand(2)"
+    )
+    task = exercise(**TASK | {"cases": "x[0] = 5\nplt.plot(x)\nmean(draw())"})
+    after = fence("print(x, draw())")
+    assert book.build(before + after).ok
+    without = book.outputs()
+    assert book.build(before + task + after).ok
+    assert book.outputs() == without
