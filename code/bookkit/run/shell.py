@@ -20,6 +20,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from matplotlib import pyplot
 from matplotlib.figure import Figure
+from PIL import Image
 from traitlets.config import Config
 
 from bookkit.run import plots
@@ -39,6 +40,14 @@ _RICHEST_FIRST = (
 )
 _SVG = "image/svg+xml"
 _STAND_IN = re.compile(r"<IPython\.[\w.]+ (object|at 0x\w+)>")
+
+
+def _is_picture(encoded: str) -> bool:
+    try:
+        Image.open(io.BytesIO(base64.b64decode(encoded))).load()
+    except (OSError, ValueError):
+        return False
+    return True
 
 
 class _Hook(DisplayHook):
@@ -108,6 +117,9 @@ class Shell(InteractiveShell):
             return
         if isinstance(data, bytes):
             data = base64.b64encode(data).decode()
+        if mime.startswith("image/") and mime != _SVG and not _is_picture(data):
+            self._complain(f"this {mime} is damaged, or no picture. Save it again")
+            return
         output = Output(mime, data, (metadata or {}).get(mime, {}).get("title", ""))
         earlier = [
             at for at, old in enumerate(self._outputs) if name and old[1] == name

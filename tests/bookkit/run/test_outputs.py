@@ -70,6 +70,7 @@ def test_what_cannot_be_shown_is_refused(book):
         'HTML(\'<link rel="stylesheet"\\n href="https://a.example/x.css">\')': "loads https://a.example/x.css",
         "HTML('<script>import(\"//b.example/x.js\")</script>')": "loads //b.example",
         "Markdown('![](https://c.example/x.png)')": "loads https://c.example/x.png",
+        "Image(b'version 1', format='png')": "image/png is damaged",
         "handle.update(2)": "updates another cell's output",
     }
     first = fence(DISPLAY + "handle = display(1, display_id=True)")
