@@ -1,5 +1,6 @@
 """Gives each job's result: a kept one while all that it rests on is the same."""
 
+import contextlib
 import functools
 import threading
 from collections.abc import Callable, Sequence
@@ -104,7 +105,9 @@ class Runner:
 
     def _ended(self, job: Job, result: JobResult) -> None:
         self._fresh[job.name] = job, result
-        self._progress(job, result, True)
+        # In the pool's thread. Should it end here, `run` would wait for ever.
+        with contextlib.suppress(OSError):  # as in `book claims 2>&1 | head`
+            self._progress(job, result, True)
         self._tell()
         if not result.failures and _still_holds(result, fingerprint):
             self._kept[job.name] = self._key(job), result

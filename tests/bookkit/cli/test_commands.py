@@ -167,3 +167,14 @@ def test_new_starts_a_chapter_that_builds_and_never_overwrites_one(book):
     assert "<figure" in book.html("part/a")
     assert not book.command("book", "new", "docs/part/a.md").ok
     assert "密度聚类" in (book.root / "docs/part/a.md").read_text(encoding="utf-8")
+
+
+def test_a_command_ends_when_nobody_reads_its_progress(book):
+    claim = fence('#| claim\nassert seed >= 0, "种子不是负数"')
+    book.write({"docs/a.md": claim, "docs/b.md": claim})
+    with book.start("book", "claims") as process:
+        process.stdout.close()
+        try:
+            assert process.wait(120) == 1
+        finally:
+            process.kill()
