@@ -18,23 +18,17 @@ from bookkit.tex.literal import literal
 
 _VERDICTS = {"pass": "✓", "fail": "✗", "error": "✗"}
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|$&~]")
-_CHINESE = "Noto Sans CJK SC"
 
 
 def prepare() -> None:
     """What the builder does ahead of a page: Chinese in figures, and the seeds."""
-    import matplotlib
-    from matplotlib.font_manager import fontManager
+    from bookkit.reader.figures import set_defaults  # matplotlib is slow to import
 
     try:
         font = importlib.import_module("ml_classic_font")
     except ModuleNotFoundError:  # as in a checkout
         font = importlib.import_module("noto_cjk_sans_otc")
-    fontManager.addfont(str(font.FONT_PATH))
-    matplotlib.rc("font", family=[_CHINESE, "DejaVu Sans"])
-    matplotlib.rc("mathtext", fontset="custom", cal="STIXGeneral:italic")
-    matplotlib.rc("mathtext", rm=_CHINESE, it=_CHINESE, bf=_CHINESE)
-    matplotlib.rc("figure", figsize=(4.4, 3.2))
+    set_defaults(str(font.FONT_PATH))
     random.seed(0)
     numpy.random.seed(0)  # noqa: NPY002 (for pages that use the global generator)
 

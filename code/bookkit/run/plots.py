@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from noto_cjk_sans_otc import FONT_PATH
 
-_CHINESE = "Noto Sans CJK SC"
+from bookkit.reader.figures import FAMILIES, set_defaults
+
 _DENSE = 1500
 _GEOMETRY = re.compile(r' (?:d|x|y)="[^"]*"')
 _SURPLUS_DIGITS = re.compile(r"(?<=\.\d\d)\d+")
@@ -24,16 +25,13 @@ def configure() -> None:
     manager.ttflist = [
         font for font in manager.ttflist if font.fname.startswith(bundled)
     ]
-    manager.addfont(str(FONT_PATH))
     matplotlib.rcdefaults()
-    matplotlib.rc("font", family=[_CHINESE, "DejaVu Sans"])
-    matplotlib.rc("mathtext", fontset="custom", cal="STIXGeneral:italic")
-    matplotlib.rc("mathtext", rm=_CHINESE, it=_CHINESE, bf=_CHINESE)
-    matplotlib.rc("figure", figsize=(4.4, 3.2), max_open_warning=0)
+    set_defaults(str(FONT_PATH))
+    matplotlib.rc("figure", max_open_warning=0)
     # Whichever fonts a style sheet or a page asks for, these come after them.
     families = matplotlib.RcParams.validate["font.family"]
     matplotlib.RcParams.validate["font.family"] = lambda names: [
-        *dict.fromkeys([*families(names), _CHINESE, "DejaVu Sans"])
+        *dict.fromkeys([*families(names), *FAMILIES])
     ]
     fonts: Any = matplotlib.rcParams.find_all(r"font\.family|mathtext\.")
     matplotlib.rcParamsDefault.update(fonts)
