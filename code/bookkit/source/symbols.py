@@ -57,11 +57,10 @@ def _origin(package: str, body: list[ast.stmt], name: str) -> str | None:
         if name in _defines(node):
             return None
         if isinstance(node, ast.ImportFrom):
-            typed = "." * node.level + (node.module or "")
+            above = package.rsplit(".", node.level - 1)[0] if node.level else ""
             for alias in node.names:
                 if (alias.asname or alias.name) == name:
-                    home = importlib.util.resolve_name(typed, package)
-                    origin = f"{home}.{alias.name}"
+                    origin = ".".join(filter(None, [above, node.module, alias.name]))
                     return None if origin == f"{package}.{name}" else origin
     return None
 
