@@ -74,6 +74,11 @@ def problems(text):
         ("\\begin{align}a\\end{aligned}", 1, "never closed"),
         ("$、alpha$", 1, "is not TeX"),
         ("$x——i + y……2$", 1, "is not TeX"),
+        ("$100(1-\\alpha)%$", 1, "Per cent is"),
+        ("$$\n`{python} p`% + q\n$$", 1, "Per cent is"),
+        (fence("print('#1', RandomState().rand())"), 2, "differs on every run"),
+        (fence("f'{RandomState(seed=None).rand()}'"), 2, "differs on every run"),
+        ("是 `{python} Random().random()`", 1, "differs on every run"),
         ("＃ 标题", 1, "half-width #"),
         ("-\u3000一项", 1, "half width"),
         ("1。 一项", 1, "half width"),
@@ -115,6 +120,8 @@ def test_it_is_refused_with_its_line(text, line, cause):
         "```text\n1\n```\n\n```pycon\n>>> 1\n```\n\n```yaml\na: 1\n```",
         '!!! warning "只有标题"\n\n正文',
         "标题\n===\n\n$\\text{甲、乙——丙}$",
+        "$5\\%$\n\n$$\na % why\n$$",
+        fence("print('RandomState()')  # or Random()"),
         "注[^a]：\n\n[^a]: 文",
     ],
 )
@@ -144,3 +151,8 @@ WIDE = dict(zip('#:?"`{}$[]()', "＃：？“·｛｝￥【】（）", strict=Tr
 def test_no_mark_can_be_typed_in_full_width_unnoticed(slips):
     assert problems(CLEAN) == []
     assert problems("".join(WIDE[c] if i in slips else c for i, c in enumerate(CLEAN)))
+
+
+def test_options_that_clash_are_named_and_the_page_is_still_built(book):
+    run = book.build(fence("#| slider: k in [1, 2]\n#| editable: a\nx = 1"))
+    assert "index.md:2: `slider` does nothing beside `editable`" in run.log

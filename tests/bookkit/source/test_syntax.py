@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from scratch_book import INHERITED, fence, text_of
 
 from bookkit.problems import Place
-from bookkit.source.document import Cell, Formula, Text
+from bookkit.source.document import Cell, Citation, Formula, Text
 from bookkit.source.inline import parse_inline
 from bookkit.source.read import read_document
+from bookkit.source.symbols import find_source
 from bookkit.tex.literal import literal
 from bookkit.tex.mathml import plain_text, typeset
 
@@ -168,6 +169,9 @@ def test_a_cell_can_display_markdown_tex_and_html(book):
         ("则$$a*b*c$$且\\[d\\]", ["a*b*c", "d"]),
         ("$$\na \\\\[2pt] b\n$$", ["a \\\\[2pt] b"]),
         ("> $$\n> a > b\n> $$", ["a > b"]),
+        ("> $$a\n> +b$$\n\n- > > $c\n  > > > d$", ["a\n +b", "c\n > d"]),
+        ("> \\begin{align}a\n>\\end{align}", ["\\begin{align}a\n\\end{align}"]),
+        ("$$a\n> b$$", ["a\n> b"]),
         ("\\begin{align}a\\end{align}", ["\\begin{align}a\\end{align}"]),
         ("设 $ x_i$ 和 $y_i $ 是\n$\nz^2\n$", ["x_i", "y_i", "z^2"]),
         ("$f \\text{ 当 $x$ 时}$", ["f \\text{ 当 $x$ 时}"]),
@@ -178,6 +182,14 @@ def test_formulas_are_found_however_they_are_typed(text, formulas):
     parts = parse_inline(text, Place("page.md"))
     assert [p.typed.strip() for p in parts if isinstance(p, Formula)] == formulas
     assert formulas or all(text.count(p.text) for p in parts if isinstance(p, Text))
+
+
+@pytest.mark.parametrize("locator", ["", "第 3、4 节"])
+@pytest.mark.parametrize("between", ["; ", "；", ", ", "，"])
+def test_several_works_are_cited_with_any_separator(between, locator):
+    typed = f"[@a{locator and '，' + locator}{between}@b]"
+    cited = [p for p in parse_inline(typed, Place("")) if isinstance(p, Citation)]
+    assert [(one.key, one.locator) for one in cited] == [("a", locator), ("b", "")]
 
 
 def test_a_gap_between_rows_is_not_printed():
@@ -286,3 +298,22 @@ def test_a_sliders_stops_can_be_named_for_the_reader(book):
     assert book.build(fence(options + PLOT + "plt.plot([0, k]);")).ok
     assert "第 1 步" in book.html()
     assert "k = " not in book.html()
+
+
+@pytest.mark.parametrize(
+    ("package", "code"),
+    [
+        ("from pkg.inner import g as f", "g = 2"),
+        ("from .inner import f", "f = 1"),
+        ("from pkg.inner import f\nf = 3", "f = 3"),
+        ("from pkg.other import (\n  g,  # not f\n)\nfrom pkg.inner import f", "f = 1"),
+    ],
+)
+def test_a_quote_shows_what_python_would_import(book, package, code):
+    book.write({"pkg/__init__.py": package, "pkg/inner.py": "f = 1\ng = 2"})
+    assert find_source("pkg.f", [str(book.root)]).code == code
+
+
+def test_a_sentence_is_no_module(tmp_path):
+    with pytest.raises(LookupError, match="no such module"):
+        find_source("长" * 100, [str(tmp_path)])
