@@ -317,3 +317,12 @@ def test_a_quote_shows_what_python_would_import(book, package, code):
 def test_a_sentence_is_no_module(tmp_path):
     with pytest.raises(LookupError, match="no such module"):
         find_source("长" * 100, [str(tmp_path)])
+
+
+@pytest.mark.parametrize("mark", ["```", "~~~"])
+def test_a_fence_in_displayed_markdown_stays_as_it_is(book, mark):
+    shown = f"$y$\n\n{mark}text\nfirst\n\n$x$ [@a]\n{mark}\n"
+    code = f"#| hide\nfrom IPython.display import Markdown\nMarkdown({shown!r})"
+    assert book.build(fence(code)).ok
+    assert "first\n\n$x$ [@a]" in re.sub("<[^>]*>", "", book.html())
+    assert "<mi>y</mi>" in book.html()
