@@ -4,20 +4,16 @@ import json
 from pathlib import Path
 
 import pytest
-from activity_book import STARTER, press
+from activity_book import STARTER, press, verdict_of
 from playwright.sync_api import expect
 
 VERSION_1 = (Path(__file__).parent / "fixtures/work-version-1.json").read_bytes()
 WORK = json.loads(VERSION_1)["work"]
 KEY = "bookkit:/book/:average"
 FULL = "Storage.prototype.setItem = () => { throw new Error('full') }"
-# Material's own scripts do not catch this, so it is kept from them.
-DENIED = """const real = Object.getOwnPropertyDescriptor(window, "localStorage").get;
-Object.defineProperty(window, "localStorage", { get() {
-  const denied = new Error("denied");
-  if (denied.stack.includes("activities")) throw denied;
-  return real.call(window);
-}})"""
+DENIED = """for (const name of ["localStorage", "sessionStorage"]) {
+  Object.defineProperty(window, name, { get() { throw new Error("denied") } });
+}"""
 expect.set_options(timeout=60_000)
 
 
@@ -34,6 +30,10 @@ def area(page, name="average"):
 def stored(page):
     everything = page.evaluate("({...localStorage})")
     return {key: text for key, text in everything.items() if key.startswith("bookkit:")}
+
+
+def draft(page):
+    return json.loads(stored(page)[KEY])["draft"]["code"]
 
 
 def load(page, content):
@@ -130,4 +130,97 @@ def test_storage_that_refuses_is_said_and_work_can_be_saved(new_reader, script):
     with new_reader(script) as page:
         area(page).fill("# 我的")
         assert "没能保存" in page.get_by_role("alert").inner_text()
+        area(page).click()
+        with page.expect_event("dialog") as asked:
+            page.evaluate("setTimeout(() => location.reload())")
+        asked.value.dismiss()
+        page.context.set_offline(True)
         assert save(page)["work"]["average"]["draft"]["code"] == "# 我的"
+        assert "没能保存" in load(page, VERSION_1)
+        assert save(page)["work"]["double"] == WORK["double"]
+        assert page.evaluate("window.onbeforeunload") is None  # the file has it all
+        assert page.locator(".md-code__button").count()  # Material's scripts ran
+
+
+def test_what_the_editor_undoes_is_saved_too(page):
+    area(page).fill("# 我的")
+    page.locator("#try-average .pce-line").first.wait_for()
+    for key in ("ControlOrMeta+a", "Delete", "ControlOrMeta+z"):
+        page.keyboard.press(key)
+    expect(area(page)).to_have_value("# 我的")
+    page.reload()
+    assert area(page).input_value() == "# 我的"
+
+
+def test_an_undo_spares_what_another_tab_wrote_since(page, activity_url):
+    area(page).fill("# 旧的")
+    press(page.locator("#try-average"), "重置")
+    expect(area(page)).to_have_value(STARTER)
+    other = page.context.new_page()
+    other.goto(activity_url)
+    area(other).fill("# 新的")
+    expect(area(page)).to_have_value("# 新的")
+    assert page.get_by_role("button", name="撤销").count() == 0
+
+
+def test_an_undo_outlasts_a_report(page):
+    page.context.route("**/*.bin", lambda route: route.abort())
+    box = page.locator("#try-plane")
+    box.get_by_role("button", name="动手试试").click()
+    press(box, "改代码")
+    box.locator("textarea:visible").fill("# 我的")
+    press(box, "重置代码")
+    assert verdict_of(box)[0] == "error"
+    press(box, "撤销")
+    assert box.locator("textarea:visible").input_value() == "# 我的"
+
+
+def test_a_starter_typed_back_is_no_draft(page):
+    area(page).fill(f"{STARTER} ")
+    page.keyboard.press("Backspace")
+    assert stored(page) == {}
+    load(page, VERSION_1)
+    assert area(page).input_value() == WORK["average"]["draft"]["code"]
+
+
+def test_an_import_from_a_clock_that_is_ahead_is_undone_or_edited(page):
+    ahead = VERSION_1.replace(b"17000000", b"47000000")
+    area(page).fill("# 我的")
+    load(page, ahead)
+    assert draft(page) == WORK["average"]["draft"]["code"]
+    press(page, "撤销")
+    assert area(page).input_value() == draft(page) == "# 我的"
+    load(page, ahead)
+    area(page).fill("# 接着写")
+    load(page, ahead)
+    assert area(page).input_value() == "# 接着写"
+
+
+def test_an_unsaved_draft_does_not_erase_a_pass_from_another_tab(page, activity_url):
+    page.evaluate(f"window.real = Storage.prototype.setItem; {FULL}; 0")
+    area(page).fill("# 甲")
+    other = page.context.new_page()
+    other.goto(activity_url)
+    load(other, VERSION_1)
+    page.wait_for_function("(key) => localStorage[key]", arg=KEY)
+    page.evaluate("Storage.prototype.setItem = real; 0")
+    area(page).fill("# 甲乙")
+    assert draft(page) == "# 甲乙"
+    assert json.loads(stored(page)[KEY])["passed"] == WORK["average"]["passed"]
+    assert page.get_by_role("alert").count() == 0
+
+
+def test_a_word_being_composed_in_a_cell_survives_the_editors_arrival(page):
+    held, cell = [], page.locator("#try-halves")
+    page.route("**/layout.css", lambda route: held.append(route))
+    with page.expect_request("**/layout.css"):
+        press(cell, "修改并运行")
+    cell.locator("textarea").fill("# ")
+    keyboard = page.context.new_cdp_session(page)
+    composing = {"text": "zhong", "selectionStart": 5, "selectionEnd": 5}
+    keyboard.send("Input.imeSetComposition", composing)
+    held[0].continue_()
+    page.wait_for_timeout(700)  # for the editor to do nothing
+    keyboard.send("Input.insertText", {"text": "中"})
+    cell.locator(".pce-line").first.wait_for()
+    assert cell.locator("textarea").input_value() == "# 中"

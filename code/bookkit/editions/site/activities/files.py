@@ -11,7 +11,7 @@ from bookkit.weave.page import Activity, Example, WovenPage
 
 SCRIPT_URI = "assets/book/activities.js"
 _HERE = Path(__file__).parent
-_FIRST = ("work.js", "progress.js", "start.js")
+_FIRST = ("work.js", "draft.js", "undo.js", "backup.js", "progress.js", "start.js")
 _LATER = _HERE.parent / "theme/assets/book/activities"
 
 

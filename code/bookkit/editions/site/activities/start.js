@@ -20,8 +20,8 @@
   };
   bookSite.TOO_OLD = "这个浏览器太旧，不能运行 Python。请换用新版的 Chrome、Edge、Firefox 或 Safari，或者下载本页的笔记本。";
 
-  for (const box of document.querySelectorAll("[data-activity], .book-progress")) {
-    const kind = box.dataset.activity || "backup";
+  for (const box of document.querySelectorAll("[data-activity]")) {
+    const kind = box.dataset.activity;
     let actions;
     const begin = async () => {
       const module = await load(kind);
@@ -39,7 +39,7 @@
       box.querySelector("[role=status]").textContent = trouble;
       box.dataset.verdict = "error";
     };
-    box.addEventListener("click", ({ target }) => target.dataset.do && act(target.dataset.do));
+    box.addEventListener("click", ({ target }) => target.matches("[data-do]") && act(target.dataset.do));
     box.addEventListener("keydown", (event) => {
       event.stopPropagation(); // Material would turn the page on "n"
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !event.target.matches("textarea")) return;
@@ -50,14 +50,9 @@
 
     const editor = box.querySelector(".book-code");
     const code = editor.querySelector("textarea").defaultValue;
-    editor.addEventListener("input", ({ target }) => {
-      editor.classList.toggle("book-changed", target.value !== code);
-      editor.style.setProperty("--lines", target.value.split("\n").length);
-    });
-    editor.addEventListener("compositionstart", () => (editor.dataset.composing = "yes"));
-    editor.addEventListener("compositionend", () => delete editor.dataset.composing);
+    editor.addEventListener("input", () => editor.classList.toggle("book-changed", editor.querySelector("textarea").value !== code));
     // Without the editor, the plain text area still serves.
     editor.addEventListener("focusin", () => begin().catch(() => {}));
-    bookWork.bind(editor, box.dataset.id, () => ({ code }));
+    bookDraft(editor, box.dataset.id, () => ({ code }));
   }
 }

@@ -2,8 +2,9 @@
 const bookWork = {
   VERSION: 1,
   prefix: `bookkit:${bookSite.top.pathname}:`,
+  // What storage refused, as `{ record, trouble }`. It lasts until the page is left.
   unsaved: new Map(),
-  watchers: [],
+  watchers: new Set(),
 
   valid(record) {
     const sound = (part) =>
@@ -18,17 +19,19 @@ const bookWork = {
     }
   },
   read(id) {
+    let stored;
     try {
-      const record = this.unsaved.get(id) || this.parse(localStorage.getItem(this.prefix + id));
-      return this.valid(record) ? record : {};
-    } catch (denied) {
-      return {};
-    }
+      stored = this.parse(localStorage.getItem(this.prefix + id));
+    } catch (denied) {}
+    return Object.assign(this.valid(stored) ? stored : {}, (this.unsaved.get(id) || {}).record);
   },
-  // Gives the reason if it could not be stored. It then lasts until the page is left.
+  // Why it could not be stored, or nothing.
+  trouble(id) {
+    return this.unsaved.has(id) ? this.unsaved.get(id).trouble : "";
+  },
   write(id, parts) {
     const record = Object.assign({}, parts, { version: this.VERSION });
-    const key = this.prefix + id;
+    const [key, empty] = [this.prefix + id, !record.draft && !record.passed];
     let trouble = "";
     try {
       const text = localStorage.getItem(key);
@@ -37,48 +40,35 @@ const bookWork = {
         trouble = "这里存着新版页面的记录，请刷新页面。现在的改动没有保存。";
       } else {
         if (text !== null && !this.valid(old)) localStorage.setItem(`${key}#${Date.now()}`, text);
-        if (record.draft || record.passed) localStorage.setItem(key, JSON.stringify(record));
-        else localStorage.removeItem(key);
+        if (empty) localStorage.removeItem(key);
+        else localStorage.setItem(key, JSON.stringify(record));
       }
     } catch (refused) {
       trouble = "没能保存：浏览器的存储已满或被禁用。离开本页之前，请用页首的“导出全书作答”。";
     }
-    if (trouble) this.unsaved.set(id, record);
+    if (trouble && !empty) this.unsaved.set(id, { record, trouble });
     else this.unsaved.delete(id);
+    this.askBeforeLeaving(this.unsaved.size);
     this.changed();
-    return trouble;
   },
-  keep(box, id, part, code, notBefore = 0) {
-    const at = Math.max(Date.now(), notBefore); // another device's clock may be ahead
-    const trouble = this.write(id, Object.assign(this.read(id), { [part]: { code, at } }));
-    const note = box.querySelector(".book-unsaved") || document.createElement("p");
-    note.className = "book-unsaved";
-    note.setAttribute("role", "alert");
-    if (!trouble) note.remove();
-    else if (note.textContent !== trouble) box.appendChild(note).textContent = trouble;
+  // Without `code`, the part is removed.
+  keep(id, part, code, notBefore = 0) {
+    const record = this.read(id);
+    // Another device's clock may be ahead.
+    const at = Math.max(Date.now(), notBefore, record[part] ? record[part].at + 1 : 0);
+    if (code === undefined) delete record[part];
+    else record[part] = { code, at };
+    this.write(id, record);
+  },
+  askBeforeLeaving(wanted) {
+    window.onbeforeunload = wanted ? () => true : null;
   },
   watch(watcher) {
-    this.watchers.push(watcher);
+    this.watchers.add(watcher);
     watcher();
   },
   changed() {
     this.watchers.forEach((watcher) => watcher());
-  },
-  // Keeps the text area in `box` equal to its draft, or to `original()` if that is newer.
-  bind(box, id, original) {
-    let known;
-    box.addEventListener("input", ({ target }) => {
-      if (target.value !== known) this.keep(box, id, "draft", (known = target.value), original().at);
-    });
-    this.watch(() => {
-      const [draft, first] = [this.read(id).draft, original()];
-      const { code } = draft && !(first.at > draft.at) ? draft : first;
-      if (code === known) return;
-      const area = box.querySelector("textarea");
-      area.value = code;
-      known = code;
-      area.dispatchEvent(new Event("input", { bubbles: true }));
-    });
   },
 };
 for (const type of ["storage", "pageshow"]) addEventListener(type, () => bookWork.changed());

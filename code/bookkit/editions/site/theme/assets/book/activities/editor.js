@@ -21,8 +21,7 @@ export function shortcuts(verb) {
 export function newCodeBox(label, id, original) {
   const area = make("textarea", { "aria-label": label, ...PLAIN });
   const box = make("div", { class: "book-code book-changed" }, make("div", { class: "book-sheet" }, area));
-  box.addEventListener("input", ({ target }) => box.style.setProperty("--lines", target.value.split("\n").length));
-  bookWork.bind(box, id, original);
+  bookDraft(box, id, original);
   return box;
 }
 
@@ -62,6 +61,8 @@ export class Editor {
     guardKeys(editor, plain.matches(":hover"));
     if (document.activeElement === plain) area.focus({ preventScroll: true });
     plain.remove();
+    // Its undo and redo fire no event. One on the text area would become a step of its history.
+    editor.on("update", () => this.box.dispatchEvent(new Event("input")));
     this.box.classList.add("book-editing");
     this.box.append(keyRow(editor, prism));
   }

@@ -6,7 +6,7 @@ import { runner } from "./runner.js";
 export default function exercise(box) {
   const { id } = box.dataset;
   const editor = new Editor(box.querySelector(".book-code"));
-  const { run, cancel } = runner(box, editor, (code) => bookWork.keep(editor.box, id, "passed", code));
+  const { run, cancel } = runner(box, editor, (code) => bookWork.keep(id, "passed", code));
   box.querySelector(".book-bar").append(shortcuts("检查"));
   return {
     run,

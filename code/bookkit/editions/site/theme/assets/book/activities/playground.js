@@ -29,9 +29,7 @@ export default function playground(box) {
       pieces.locate(report, sent);
       if (report.retry) replay.hidden = false;
       replay.textContent = report.retry ? "重试" : "重播";
-      // An offer to undo outlasts a quiet fit.
-      if (report.message || report.printed || !box.querySelector("[role=status] button")) showReport(box, report);
-      else box.dataset.verdict = report.verdict;
+      showReport(box, report);
       await play(report.scenes, points, steps);
     }
     busy = false;

@@ -1,13 +1,11 @@
 // Writes in an activity's status: a verdict, a wait, or an offer to undo.
-import { button, make } from "./elements.js";
+import { make } from "./elements.js";
 
 const SIGNS = { pass: "✓ ", fail: "✗ ", error: "✗ " };
 const code = (text) => make("samp", { tabindex: 0 }, text);
 
 function say(box, tone, ...parts) {
-  const report = make("div", { class: `book-report book-is-${tone}` }, ...parts);
-  box.querySelector("[role=status]").replaceChildren(report);
-  return report;
+  box.querySelector("[role=status]").replaceChildren(make("div", { class: `book-report book-is-${tone}` }, ...parts));
 }
 
 export function clear(box) {
@@ -42,16 +40,9 @@ export function waiting(box) {
   };
 }
 
-// Removes the stored work of `ids`, and offers it back until the reader types again.
+// Removes the stored work of `ids`, and offers it back.
 export function forget(box, ids, afterUndo) {
-  const records = ids.map((id) => [id, bookWork.read(id)]).filter(([, record]) => record.draft || record.passed);
-  if (!records.length) return box.querySelector("[role=status] button") || clear(box);
-  for (const [id] of records) bookWork.write(id, {});
-  const undo = button("撤销", () => {
-    clear(box);
-    for (const [id, record] of records) bookWork.write(id, record);
-    afterUndo();
-  });
-  const offer = say(box, "plain", make("p", {}, "已恢复原来的代码。 ", undo));
-  box.oninput = (event) => event.isTrusted && offer.remove();
+  const worked = ids.filter((id) => bookWork.read(id).draft || bookWork.read(id).passed);
+  clear(box);
+  bookReplace(box, new Map(worked.map((id) => [id, {}])), "已恢复原来的代码。", afterUndo);
 }
