@@ -35,7 +35,7 @@ def play(
         with box.listening():
             made = function(X, *y, np.column_stack([xs.ravel(), ys.ravel()]))
             made = (
-                [*itertools.islice(made, MOST_STEPS)]
+                [*map(_snapshot, itertools.islice(made, MOST_STEPS))]
                 if inspect.isgenerator(made)
                 else [made]
             )
@@ -43,9 +43,19 @@ def play(
         return box.explain(error), []
     try:
         scenes = [_scene(one, len(X)) for one in (made if steps else made[-1:])]
-    except (ValueError, TypeError, IndexError) as error:
+    except (ValueError, TypeError, IndexError, OverflowError) as error:
         return box.report("error", f"返回的内容画不出来：{error}"), []
     return box.report("pass"), scenes
+
+
+def _snapshot(value: Any) -> Any:
+    """The next step may change a list or an array in place, as in `w -= step`."""
+    if isinstance(value, dict):
+        return {key: _snapshot(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        items = [*map(_snapshot, value)]
+        return items if isinstance(value, list) else tuple(items)
+    return value.copy() if isinstance(value, np.ndarray) else value
 
 
 def _scene(made: Any, count: int) -> dict[str, Any]:

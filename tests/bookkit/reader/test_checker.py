@@ -188,8 +188,27 @@ def test_a_playground_that_yields_has_steps():
     assert [scene["text"] for scene in scenes(body, steps=False)["scenes"]] == ["2"]
 
 
+def test_a_step_is_drawn_as_it_was_when_it_was_yielded():
+    body = """w, trail = np.zeros(2), []
+    for _ in range(2):
+        trail.append(w.copy())
+        yield {"marks": (w,), "lines": [trail]}
+        w += 1"""
+    assert [(scene["marks"], scene["lines"]) for scene in scenes(body)["scenes"]] == [
+        ([[0, 0]], [[[0, 0]]]),
+        ([[1, 1]], [[[0, 0], [1, 1]]]),
+    ]
+
+
 @pytest.mark.parametrize(
-    "body", ["return y", "return {'feild': 1}", "return grid[:, 0] / 0", "1 / 0"]
+    "body",
+    [
+        "return y",
+        "return {'feild': 1}",
+        "return grid[:, 0] / 0",
+        "1 / 0",
+        "return {'labels': [10**30, 1]}",
+    ],
 )
 def test_a_playground_names_what_it_cannot_draw(body):
     reply = scenes(body)
