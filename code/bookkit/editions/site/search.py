@@ -28,6 +28,7 @@ _UNSEARCHABLE = re.compile(
 _LISTING = re.compile(r'<pre\b.*?</pre>|<div class="book-source">.*?</div>', re.DOTALL)
 _FORMULAS = re.compile(r"<math\b.*?</math>", re.DOTALL)
 _STACKED = re.compile(r"<m(sup|subsup|frac|sqrt|root|table|under|over|multi)")
+_PHRASE = re.compile(r"[一-鿿]{2,}")
 _HEADING = re.compile(r'<h([1-6])[^>]*? id="([^"]*)"[^>]*>(.*?)</h\1>', re.DOTALL)
 
 
@@ -130,10 +131,11 @@ def _symbols(
         meaning = "".join(
             _readable(p.tex) if isinstance(p, Math) else p.text for p in sense.meaning
         ).strip()
-        words = [] if sense.link else [max(re.split(r"[^一-鿿]", meaning), key=len)]
-        if words:  # A row has no anchor, so the reader is led to its words.
+        # A row has no anchor, so the reader is led to its table and its first words.
+        words = [] if sense.link else _PHRASE.findall(meaning)[:1]
+        if words:
             tables = (s for s in found if s.location.startswith(f"{location}#"))
-            having = (s.location for s in tables if words[0] in s.text)
+            having = (s.location for s in tables if words[0] in _PHRASE.findall(s.text))
             location = next(having, location)
         yield {
             "names": sorted({*shown, *(one[:1] for one in shown), *signs, *commands}),

@@ -78,9 +78,9 @@ bookSearch.engine = ({ sections: rows, terms, symbols, sounds }) => {
     const meant = mend(typed);
     const { clues, telling, term, asking } = read(meant);
     const surveyed = (clue) => ({ ...clue, ...survey(clue.key) });
-    const whole = sum(clues.map(surveyed), ({ weight, worth }) => weight * worth) || 1;
-    const weighed = clues.map(surveyed).map((c) => ({ ...c, share: (c.weight * c.worth) / whole }));
-    const strong = telling.map(surveyed);
+    const [all, strong] = [clues.map(surveyed), telling.map(surveyed)];
+    const whole = sum(all, ({ weight, worth }) => weight * worth) || 1;
+    for (const clue of all) clue.share = (clue.weight * clue.worth) / whole;
     // A name from code, typed alone, leads to where the page shows it.
     const lone = !term && /^[a-z]\w+$/.test(meant) && /[a-z][A-Z]|_/.test(typed);
     const scored = sections
@@ -88,7 +88,7 @@ bookSearch.engine = ({ sections: rows, terms, symbols, sounds }) => {
         // A term alone leads to where it is taught. A question about it may not.
         const taught = term?.section === at;
         if (!taught && !strong.some(({ uses }) => uses[at].own)) return [];
-        const points = score(at, weighed, meant) + 0.25 * taught;
+        const points = score(at, all, meant) + 0.25 * taught;
         const first = lone ? strong[0].uses[at].shown : taught && !asking;
         return { section, points, first, term: taught ? term : undefined };
       })
@@ -97,8 +97,8 @@ bookSearch.engine = ({ sections: rows, terms, symbols, sounds }) => {
       .filter(({ points }) => points > scored[0].points / 4)
       .slice(0, MOST)
       .map(({ section, term }) => bookSearch.excerpt(section, strong, term));
-    // `alpha` is more often a parameter than a letter.
-    hits.splice(/^[a-z]{2}/i.test(query) ? 3 : 0, 0, ...meanings(query));
+    // `R2` is a term first, and `alpha` is more often a parameter than a letter.
+    hits.splice(term || /^[a-z]{2}/i.test(query) ? 3 : 0, 0, ...meanings(query));
     return { hits, meant: meant === fold(typed) ? "" : meant };
   };
 };
