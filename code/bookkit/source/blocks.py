@@ -63,6 +63,20 @@ def parse_blocks(text: str, top: Place, problems: list[Problem]) -> Iterator[Blo
     yield prose(len(lines))
 
 
+def split_fences(text: str) -> Iterator[tuple[str, bool]]:
+    """Markdown that a cell displays, in stretches. True marks a fence's body."""
+    lines = text.split("\n")
+    prose_from = 0
+    for at, line in enumerate(lines):
+        fence = at >= prose_from and _FENCE.fullmatch(line)
+        if fence and (end := _closing_line(lines, at, fence)):
+            yield "\n".join(lines[prose_from:at]), False
+            body = (_without_margin(one, fence) for one in lines[at + 1 : end])
+            yield "\n".join(body), True
+            prose_from = end + 1
+    yield "\n".join(lines[prose_from:]), False
+
+
 def _expand_indent(line: str) -> str:
     body = line.lstrip(" \t>")
     return line[: len(line) - len(body)].expandtabs(4) + body

@@ -18,14 +18,12 @@ from bookkit.source.document import (
 
 _IN_PARAGRAPH = r"(?!\n[\s>]*\n)"
 _SPAN = rf"(?<!`)(?P<ticks>`+)(?!`)(?:{_IN_PARAGRAPH}.)+?(?<!`)(?P=ticks)(?!`)"
-# Only in Markdown that a cell displays. A page's own fences are blocks by now.
-_FENCED = r"(?m:^[ ]*(?P<fence>`{3,}(?![^\n]*`)|~{3,}).*?^[ ]*(?P=fence))"
 _TEX = rf"(?:`\{{[^`\n]*`|\\.|{_IN_PARAGRAPH}[^\\$`])"
 _WORDS = r"\\(?:text\w*|mbox)\{[^{}\n]*\}"
 _NO_CHINESE = rf"(?:{_WORDS}|(?![\u3000-\u9fff，；：]){_TEX})"
 _INLINE = re.compile(
     rf"""
-      (?P<verbatim> <!--.*?--> | {_FENCED} | {_SPAN} )
+      (?P<verbatim> <!--.*?--> | {_SPAN} )
     | \$\$ (?P<dollars> (?:\\.|[^\\`]|`\{{[^`\n]*`)+? ) \$\$
     | \\\[ (?P<brackets> {_TEX}+? ) \\\]
     | (?P<environment> \\begin\{{(?P<name>[a-zA-Z]+\*?)\}} .+? \\end\{{(?P=name)\}} )

@@ -89,7 +89,7 @@ class InlineWeaver:
             match part:
                 case Text():
                     yield Markup(part.text, part.place)
-                case Verbatim() if not part.text.startswith("<!--"):
+                case Verbatim() if part.text.startswith("`"):
                     yield Span(part.text)
                 case Verbatim() if SEARCH_HINT.fullmatch(part.text):
                     yield Markup(part.text, part.place)

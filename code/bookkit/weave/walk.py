@@ -10,6 +10,7 @@ from bookkit.check.hosts import other_hosts
 from bookkit.problems import Place, Problem
 from bookkit.run.job import ERROR, WARNING, Frame, Input, Output, StepResult
 from bookkit.source.bibliography import Work
+from bookkit.source.blocks import split_fences
 from bookkit.source.document import (
     Block,
     Cell,
@@ -171,7 +172,7 @@ class _Walk:
             if kind is None:
                 for output in group:
                     is_last = bool(images) and output is images[-1]
-                    yield self._displayed(cell, frame, output, is_last)
+                    yield from self._displayed(cell, frame, output, is_last)
             elif text := "".join(
                 o.data.removesuffix("\n") + "\n" for o in group
             ).rstrip():
@@ -179,17 +180,25 @@ class _Walk:
 
     def _displayed(
         self, cell: Cell, frame: Frame, output: Output, is_last: bool
-    ) -> Shown:
+    ) -> Iterator[Shown]:
         if output.mime.startswith("image/"):
             figure = Figure((self._picture(cell, frame, output),))
-            return self._captioned(cell, figure) if is_last else figure
-        if output.mime == "text/html":
+            yield self._captioned(cell, figure) if is_last else figure
+        elif output.mime == "text/html":
             for _, message in other_hosts(output.data):
                 self._complain(cell, message)
-            return Html(in_house_style(output.data))
-        parts = parse_inline(output.data, cell.place)
-        if output.mime == "text/latex" and len(parts) == 1:  # it has no delimiters
-            parts = parse_inline(f"$${output.data}$$", cell.place)
+            yield Html(in_house_style(output.data))
+        else:
+            for text, is_fenced in split_fences(output.data):
+                if is_fenced:
+                    yield Printout(as_shown(text), "")
+                else:
+                    yield self._displayed_prose(cell, text, output.mime)
+
+    def _displayed_prose(self, cell: Cell, text: str, mime: str) -> Passage:
+        parts = parse_inline(text, cell.place)
+        if mime == "text/latex" and len(parts) == 1:  # it has no delimiters
+            parts = parse_inline(f"$${text}$$", cell.place)
         if values_in(parts):
             self._complain(
                 cell, "`{python}` is not computed in an output. Use an f-string"

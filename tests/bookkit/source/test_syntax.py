@@ -326,3 +326,5 @@ def test_a_fence_in_displayed_markdown_stays_as_it_is(book, mark):
     assert book.build(fence(code)).ok
     assert "first\n\n$x$ [@a]" in re.sub("<[^>]*>", "", book.html())
     assert "<mi>y</mi>" in book.html()
+    assert "<samp>first\n" in book.html()  # a block, without its marks or language
+    assert mark not in book.html()
