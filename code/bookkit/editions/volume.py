@@ -85,8 +85,8 @@ class Volume:
         """`print: false` leaves out a page and, in an `index.md`, its whole folder."""
         folders = itertools.accumulate(uri.split("/")[:-1], posixpath.join)
         deciding = [uri, *(f"{folder}/index.md" for folder in folders)]
-        said = (self.pages[u].meta.get("print") for u in deciding if u in self.pages)
-        return next((value for value in said if value is not None), True)
+        metas = (self.pages[u].meta for u in deciding if u in self.pages)
+        return next((meta["print"] for meta in metas if "print" in meta), True)
 
 
 class Refused(Exception):

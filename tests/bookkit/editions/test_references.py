@@ -64,6 +64,11 @@ def test_a_chapters_sense_holds_from_its_section_and_in_no_other_chapter(book):
     assert "data-s" not in book.html("notation")
 
 
+def tips_by_formula(book, formulas):
+    assert build(book, a=[" ".join(f"${tex}$" for tex in formulas), "", "", ""]).ok
+    return dict(zip(formulas, tips(book, "a"), strict=True))
+
+
 def test_a_symbol_is_told_from_its_lookalikes(book):
     expected = {
         r"\hat y_i - y_i": "预测 标签",
@@ -77,8 +82,7 @@ def test_a_symbol_is_told_from_its_lookalikes(book):
         r"\lVert x\rVert": "长度 长度",
         r"\mathrm{KL}(P\Vert Q)": "",
     }
-    assert build(book, a=[" ".join(f"${tex}$" for tex in expected), "", "", ""]).ok
-    assert dict(zip(expected, tips(book, "a"), strict=True)) == expected
+    assert tips_by_formula(book, expected) == expected
 
 
 def test_a_number_or_a_shifted_or_primed_letter_is_an_index(book):
@@ -87,8 +91,7 @@ def test_a_number_or_a_shifted_or_primed_letter_is_an_index(book):
         r"r_{m'n} + r_{m_1n_{t-1}}": "责任，|r|<1 责任，|r|<1",
         r"r_{t+1} + r_{m'} + b_{-t} + b_{t+m}": "",
     }
-    assert build(book, a=[" ".join(f"${tex}$" for tex in expected), "", "", ""]).ok
-    assert dict(zip(expected, tips(book, "a"), strict=True)) == expected
+    assert tips_by_formula(book, expected) == expected
 
 
 def test_a_labelled_symbol_leaves_its_letter_the_general_sense(book):

@@ -60,11 +60,8 @@ def runs_of(mathml: str) -> tuple[Run, ...]:
             else:
                 # A capital in a subscript is a label, as L is for "left".
                 inner.append(tuple(a for a in script if not a.name.isupper()))
-                base = (
-                    (replace(base[0], sub=_unshifted(names)),)
-                    if len(base) == 1
-                    else base
-                )
+                if len(base) == 1:
+                    base = (replace(base[0], sub=_unshifted(names)),)
         return base
 
     return read(root), *inner

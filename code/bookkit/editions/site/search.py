@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from bookkit.editions.addresses import Addresses
 from bookkit.editions.site.links import anchors_in
+from bookkit.editions.site.sections import LISTING
 from bookkit.editions.site.sounds import homophones
 from bookkit.memo import Memo
 from bookkit.tex.mathml import plain_text, typeset
@@ -25,7 +26,6 @@ _UNSEARCHABLE = re.compile(
     r'|<pre class="book-output.*?</pre>|<a class="headerlink".*?</a>',
     re.DOTALL,
 )
-_LISTING = re.compile(r'<pre\b.*?</pre>|<div class="book-source">.*?</div>', re.DOTALL)
 _FORMULAS = re.compile(r"<math\b.*?</math>", re.DOTALL)
 _STACKED = re.compile(r"<m(sup|subsup|frac|sqrt|root|table|under|over|multi)")
 _PHRASE = re.compile(r"[一-鿿]{2,}")
@@ -63,12 +63,12 @@ def sections(page: WovenPage, content: str, title: str, url: str) -> Iterator[Se
         asked = re.split(
             r"[；;\n]", html.unescape("；".join(SEARCH_HINT.findall(body)))
         )
-        code = _words(" ".join(_LISTING.findall(body)))
+        code = _words(" ".join(LISTING.findall(body)))
         yield Section(
             f"{url}#{anchor}" if anchor else url,
             tuple(path.values()),
             tuple(filter(None, map(str.strip, asked))),
-            _words(_LISTING.sub(" ", without_hints(body))),
+            _words(LISTING.sub(" ", without_hints(body))),
             " ".join(dict.fromkeys(re.findall(r"[A-Za-z_]\w{2,}", code, re.ASCII))),
             float(settings.get("boost", 1)),
             anchors_in(body) | {anchor},

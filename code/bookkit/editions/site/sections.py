@@ -4,6 +4,8 @@ import html
 import re
 from urllib.parse import unquote, urlsplit
 
+LISTING = re.compile(r'<pre\b.*?</pre>|<div class="book-source">.*?</div>', re.DOTALL)
+"""What in a section is code, or the label over it."""
 _HEADING = re.compile(r"<h([1-6])\b")
 
 

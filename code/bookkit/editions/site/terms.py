@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from bookkit.editions.addresses import Addresses
 from bookkit.editions.places import places_of
 from bookkit.editions.site.links import LinkedPage
-from bookkit.editions.site.sections import section_of
+from bookkit.editions.site.sections import LISTING, section_of
 from bookkit.problems import Place, Problem
 from bookkit.tex.mathml import plain_text
 from bookkit.weave.glossary import Glossary, Term
@@ -37,7 +37,7 @@ def _fault(term: Term, content: str) -> str:
     if not (section := section_of(content, term.link)):
         return ""  # a dead anchor, which is reported as such
     # Not in a listing, where DecisionTreeClassifier would pass for "decision tree".
-    prose = re.sub(r"(?s)<pre\b.*?</pre>", "", content[section.start : section.stop])
+    prose = LISTING.sub("", content[section.start : section.stop])
     text = _folded(plain_text(prose))
     if any(_folded(name) in text for name in term.names):
         return ""
